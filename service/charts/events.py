@@ -1,0 +1,80 @@
+"""Named events on a time axis: a subject's serials, say."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element
+
+from service.charts.drawing import (
+    BLUE,
+    INK,
+    RED,
+    hint,
+    link,
+    marker,
+    shorten,
+    text_width,
+    write_over,
+)
+from service.charts.figure import Figure, finish
+from service.charts.plot import Plot, Scale
+
+_ROW = 19
+_MOST_ROWS = 24
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that happened in a year. A ``marked`` one is a bold diamond, not a disc."""
+
+    year: int
+    label: str
+    marked: bool = False
+    href: str | None = None
+    note: str = ""
+
+
+def event_chart(events: Sequence[Event], *, title: str, width: int = 640) -> Figure:
+    """Each event as a named point above its year, in as few rows as keep the names apart.
+
+    Past 24 rows, further events go unnamed into a last row, so list them in a table as well.
+    """
+    years = [event.year for event in events] or [2000]
+    scale, left, inner = Scale.of_years(min(years), max(years)), 18, width - 36
+    rows: list[list[tuple[float, float]]] = [[] for _ in range(_MOST_ROWS)]
+    placed = []
+    for event in sorted(events, key=lambda event: (not event.marked, event.year)):
+        x = scale.project(event.year, 0, inner)
+        label = shorten(event.label, inner / 2)
+        length = text_width(label) * (1.06 if event.marked else 1) + 10
+        leftwards = x + length > inner + left
+        span = (x - length, x + 6) if leftwards else (x - 6, x + length)
+        row = next((n for n, row in enumerate(rows) if _fits(span, row)), _MOST_ROWS)
+        if row < _MOST_ROWS:
+            rows[row].append(span)
+        placed.append((event, x, row, label, leftwards))
+
+    root = Element("g")
+    height = _ROW * (1 + max((row for _, _, row, _, _ in placed), default=0)) + 6
+    plot = Plot.inside(root, (left, 4, inner, height), scale, Scale(0, 1))
+    plot.axis("bottom", lambda year: str(int(year)))
+    for event, x, row, label, leftwards in placed:
+        y = _ROW * (row + 0.5)
+        dot = marker(
+            plot.canvas, 2 * event.marked, x, y, RED if event.marked else BLUE, 3.4
+        )
+        hint(dot, f"{event.year}: {event.note or event.label}")
+        if row < _MOST_ROWS:
+            write_over(
+                link(plot.canvas, event.href),
+                x - 8 if leftwards else x + 8,
+                y,
+                label,
+                text_anchor="end" if leftwards else None,
+                font_weight=600 if event.marked else None,
+                fill=RED if event.marked else INK,
+            )
+    return finish(root, title, width, height + 32)
+
+
+def _fits(span: tuple[float, float], row: Sequence[tuple[float, float]]) -> bool:
+    return all(span[1] < start or end < span[0] for start, end in row)
