@@ -1,0 +1,246 @@
+"""The one reader of tables: CSV, TSV, xlsx and JSON Lines, as people save them."""
+
+import csv
+import json
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from service.files import open_text, plain_name
+from service.sheets import unguarded
+from service.workbooks import WORKBOOK_SUFFIXES, worksheets
+from tracer.errors import InputError, LimitError
+
+MAX_LINE_CHARACTERS = 64_000_000
+HEADER_WITHIN_LINES = 30
+DELIMITERS = "\t,;|"
+csv.field_size_limit(MAX_LINE_CHARACTERS)
+
+Cells = tuple[int, list[str]]
+
+
+class Row(NamedTuple):
+    """A row's line number, and a trimmed string for every field asked for: empty where the file has none."""
+
+    line: int
+    cells: dict[str, str]
+
+
+@dataclass(frozen=True)
+class _Wanted:
+    columns: Mapping[str, Sequence[str]]
+    required: Collection[str]
+
+    def found_in(self, header: Iterable[str]) -> dict[str, int]:
+        positions: dict[str, int] = {}
+        for position, name in enumerate(header):
+            positions.setdefault(_key(name), position)
+        found = {
+            field: next((positions[key] for key in map(_key, names) if key in positions), None)
+            for field, names in self.columns.items()
+        }
+        return {field: position for field, position in found.items() if position is not None}
+
+    def merit(self, header: Sequence[str]) -> tuple[bool, int, int]:
+        found = self.found_in(header)
+        return bool(found) and found.keys() >= set(self.required), len(found), sum(map(bool, header))
+
+    def check(self, header: Sequence[str], path: Path) -> None:
+        found = self.found_in(header)
+        if missing := [field for field in self.required if field not in found]:
+            names = " or ".join(f'"{name}"' for name in self.columns[missing[0]][:4])
+            seen = ", ".join(f'"{name[:30]}"' for name in header[:12] if name)
+            raise InputError(f"{path} has no {missing[0]} column (named {names}). Its columns are {seen}.")
+
+
+def read_table(
+    path: Path,
+    columns: Mapping[str, Sequence[str]],
+    *,
+    required: Collection[str] = (),
+    chosen: Mapping[str, str | None] | None = None,
+) -> Iterator[Row]:
+    """Stream the rows under a table's header, which may stand below a title. Empty rows are passed over.
+
+    `columns` gives each field its usual column names, best first; `chosen` holds names that the user gave
+    instead. Case, spaces and punctuation in a name do not matter. A list in JSON is joined with " | ".
+    """
+    named = {field: [name] for field, name in (chosen or {}).items() if name}
+    wanted = _Wanted({**columns, **named}, [*required, *named])
+    if plain_name(path).suffix.lower() in WORKBOOK_SUFFIXES:
+        yield from _workbook_rows(path, wanted)
+        return
+    with open_text(path) as stream:
+        lines = _lines(stream, path)
+        head = list(islice(lines, HEADER_WITHIN_LINES))
+        if "".join(line.strip()[:1] for line in head).startswith("{"):
+            yield from _json_rows(chain(head, lines), path, wanted)
+        else:
+            delimiter = max(DELIMITERS, key=lambda mark: _best_header(_split(head, mark), wanted)[1])
+            yield from _rows(_delimited(chain(head, lines), delimiter, path), path, wanted)
+
+
+def read_list(path: Path, *, headers: Collection[str] = ()) -> Iterator[Cells]:
+    """Each line of a list with no fixed columns, as its number and its non-empty cells.
+
+    Commas, semicolons and tabs all part cells. Lines that start with `#` are comments. Where one of the first
+    lines holds nothing but `headers`, the list starts below it.
+    """
+    if plain_name(path).suffix.lower() in WORKBOOK_SUFFIXES:
+        rows = [(line, row) for sheet in islice(worksheets(path), 1) for line, row in sheet]
+    else:
+        with open_text(path) as stream:
+            rows = [(number, _list_cells(line)) for number, line in enumerate(_lines(stream, path), 1)]
+    filled = [(line, [unguarded(cell.strip()) for cell in row if cell.strip()]) for line, row in rows]
+    filled = [(line, row) for line, row in filled if row and not row[0].startswith(("#", "sep="))]
+    keys = set(map(_key, headers))
+    above = (
+        position + 1
+        for position, (_, row) in enumerate(filled[:3])
+        if all(_key(cell).rstrip("0123456789") in keys for cell in row)
+    )
+    return iter(filled[next(above, 0) :])
+
+
+def _list_cells(line: str) -> list[str]:
+    return [
+        quoted.replace('""', '"') or bare
+        for quoted, bare in re.findall(r'\s*"((?:[^"]|"")*+)"|([^,;\t\r\n]+)', line.strip())
+    ]
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def _lines(stream: TextIO, path: Path) -> Iterator[str]:
+    for line in iter(partial(stream.readline, MAX_LINE_CHARACTERS), ""):
+        if len(line) == MAX_LINE_CHARACTERS:
+            raise LimitError(f"{path} has a line of over {MAX_LINE_CHARACTERS:,} characters. Split it.")
+        yield line
+
+
+def _split(lines: Sequence[str], delimiter: str) -> list[list[str]]:
+    return [
+        next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), []) for line in lines
+    ]
+
+
+def _best_header(rows: Sequence[Sequence[str]], wanted: _Wanted) -> tuple[int, tuple[bool, int, int]]:
+    """The position and merit of the first row that names the most columns, or else of the first widest."""
+    merits = [wanted.merit(row) for row in rows] or [(False, 0, 0)]
+    best = max(range(len(merits)), key=lambda at: merits[at][:2] if merits[at][1] else merits[at])
+    return best, merits[best]
+
+
+def _delimited(lines: Iterator[str], delimiter: str, path: Path) -> Iterator[Cells]:
+    if delimiter == "\t":
+        yield from _tab_separated(lines)
+        return
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f"{path}, line {line}: a quotation mark is out of place or never closed. Is the file cut off?"
+        ) from None
+
+
+def _tab_separated(lines: Iterator[str]) -> Iterator[Cells]:
+    """Spreadsheets quote cells in TSV and databases do not, so a quote counts only where it wraps a whole cell."""
+    pending: list[str] = []  # Lines that were read ahead, last first.
+    number = 1
+    while line := pending.pop() if pending else next(lines, ""):
+        taken = [line]
+        cells = line.rstrip("\r\n").split("\t")
+        if any(cell.startswith('"') for cell in cells):
+
+            def onwards(taken: list[str] = taken) -> Iterator[str]:
+                yield taken[0]
+                while more := pending.pop() if pending else next(lines, ""):
+                    taken.append(more)
+                    yield more
+
+            try:
+                cells = next(csv.reader(onwards(), delimiter="\t", strict=True))
+            except csv.Error:
+                pending.extend(reversed(taken[1:]))
+                del taken[1:]
+        yield number, cells
+        number += len(taken)
+
+
+def _workbook_rows(path: Path, wanted: _Wanted) -> Iterator[Row]:
+    """The rows of every sheet that has the columns; a sheet of notes has not."""
+    heads: list[list[Cells] | None] = []
+    for sheet in worksheets(path):
+        head = list(islice(sheet, HEADER_WITHIN_LINES))
+        if _best_header([cells for _, cells in head], wanted)[1][0]:
+            heads.append(None)
+            yield from _rows(chain(head, sheet), path, wanted)
+        else:
+            heads.append(head)
+    if None not in heads:
+        yield from _rows(iter(heads[0] or []), path, wanted)
+
+
+def _rows(rows: Iterator[Cells], path: Path, wanted: _Wanted) -> Iterator[Row]:
+    head = list(islice(rows, HEADER_WITHIN_LINES))
+    if not any(cell.strip() for _, cells in head for cell in cells):
+        raise InputError(f"{path} is empty.")
+    position, _ = _best_header([cells for _, cells in head], wanted)
+    header = head[position][1]
+    wanted.check(header, path)
+    found = wanted.found_in(header)
+    blank = dict.fromkeys(wanted.columns, "")
+    for line, cells in chain(head[position + 1 :], rows):
+        if cells == header or not any(map(str.strip, cells)):
+            continue
+        if any(map(str.strip, cells[len(header) :])):
+            raise InputError(
+                f"{path}, line {line}: {len(cells)} cells under a header of {len(header)}. "
+                "Put quotation marks around text that holds the separator."
+            )
+        yield Row(
+            line,
+            blank | {field: unguarded(cells[at].strip()) for field, at in found.items() if at < len(cells)},
+        )
+
+
+def _json_rows(lines: Iterator[str], path: Path, wanted: _Wanted) -> Iterator[Row]:
+    blank = dict.fromkeys(wanted.columns, "")
+    keys: tuple[str, ...] = ()
+    found: dict[str, int] = {}
+    seen: dict[str, None] = {}
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line, strict=False)
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise InputError(
+                f"{path}, line {number}: this is not one whole JSON object. Is the file cut off?"
+            )
+        if tuple(record) != keys:
+            keys = tuple(record)
+            found = wanted.found_in(keys)
+            seen |= dict.fromkeys(keys[:100] if len(seen) < 10_000 else ())
+        if number == 10_000:  # Records may each lack a key; so many in a row mean a wrong name.
+            wanted.check(list(seen), path)
+        yield Row(number, blank | {field: _json_text(record[keys[at]]) for field, at in found.items()})
+    wanted.check(list(seen), path)
+
+
+def _json_text(value: object) -> str:
+    if isinstance(value, list):
+        return " | ".join(str(part).strip() for part in value if part is not None)
+    return "" if value is None else str(value).strip()
