@@ -1,0 +1,138 @@
+"""One period's vectors, and the words in it that a network may take in.
+
+Results must not depend on the shape of a batch or on the BLAS library, so float32 products
+only draw up shortlists (see `tracer.scan`). Decisions use vectors rounded to multiples of
+2**-22 and held as float64: every product and partial sum in their cosine is then exact, in
+whatever order it is added up.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tracer.derived import derived
+from tracer.settings import Settings
+from tracer.variants import families
+
+if TYPE_CHECKING:
+    from tracer.series import Series
+
+Ids = NDArray[np.intp]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+
+def on_grid(vectors: NDArray[np.floating]) -> Floats:
+    """Round components of at most 1 to multiples of 2**-22, float32's spacing from 2 to 4."""
+    shifted = np.add(vectors, 3, dtype=np.float32)
+    shifted -= 3
+    return shifted.astype(np.float64)
+
+
+def unit(vectors: Floats) -> Floats:
+    """The vectors scaled to length 1 and put on the grid. Zero vectors stay zero."""
+    lengths = np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True))
+    return on_grid(vectors / np.maximum(lengths, 1e-30))
+
+
+def cosines(vectors: Floats) -> Floats:
+    """All pairs' cosines within each stack of vectors."""
+    return vectors @ vectors.swapaxes(-1, -2)
+
+
+@derived
+def _rows(series: Series, period: int) -> Ids:
+    # The extra entry gives the id -1, an empty place, the row -1.
+    return np.append(series.rows(period), -1).astype(np.intp)
+
+
+@derived
+def _alphabet(series: Series) -> Ids:
+    order = sorted(range(len(series.words)), key=series.words.__getitem__)
+    return np.argsort([*order, len(order)])
+
+
+def rank(series: Series, ids: Ids, values: Floats) -> Ids:
+    """The order of each row: highest value first, ties alphabetically. Give -inf to gaps."""
+    order = np.argsort(-values, axis=-1, kind="stable")
+    ordered = np.sort(values, axis=-1)
+    # Sorting the vocabulary costs more than a trace, and real vectors seldom tie.
+    if ((ordered[..., 1:] == ordered[..., :-1]) & (ordered[..., 1:] > -np.inf)).any():
+        return np.lexsort((_alphabet(series)[ids], -values), axis=-1)
+    return order
+
+
+def pick(rows: NDArray[np.generic], places: Ids) -> tuple[Ids, Ids]:
+    """An index that takes from each row its own places."""
+    return np.arange(len(rows))[:, None], places
+
+
+class Space:
+    """The vectors of one period, and the part of the lexicon that has one."""
+
+    def __init__(
+        self,
+        series: Series,
+        period: int,
+        lexicon: int = Settings.lexicon,
+        excluded: Sequence[int] = (),
+        fold_variants: bool = False,
+    ) -> None:
+        self.series = series
+        self.period = period
+        self.matrix = np.asarray(series.vectors(period))
+        self._rows = _rows(series, period)
+        self._families = families(series) if fold_variants else None
+        present = np.asarray(series.ids(period))
+        self.ids = present[: present.searchsorted(min(lexicon, len(series.words)))]
+        """The lexicon's words that have a vector; they are the first rows of the matrix."""
+        self.barred = self._barred(excluded)
+        """The rows of those that no network may take in."""
+        self.neighbour_lists: dict[int, dict[int, tuple[Ids, Floats]]] = {}
+        """Lists found so far, by length and word, for the traces of one call to share."""
+
+    def _barred(self, excluded: Sequence[int]) -> Ids:
+        if not excluded and self._families is None:
+            return np.empty(0, np.intp)
+        family = self.family(self.ids.astype(np.intp))
+        barred = np.ones(len(family), bool)
+        # The most frequent spelling that this period has stands for the others.
+        barred[np.unique(family, return_index=True)[1]] = False
+        barred |= np.isin(family, self.family(np.array(excluded, np.intp)))
+        return np.flatnonzero(barred)
+
+    def family(self, ids: Ids) -> Ids:
+        """Numbers that are equal for words that count as the same word."""
+        return ids if self._families is None else self._families[ids]
+
+    def among(self, ids: Ids, others: Ids) -> Mask:
+        """Which words of each row count as the same as a word in that row of `others`."""
+        same: Mask = self.family(ids)[..., :, None] == self.family(others)[..., None, :]
+        return np.logical_or.reduce(same, axis=-1)  # type: ignore[no-any-return]
+
+    def has(self, ids: Ids) -> Mask:
+        """Which of the words have a vector in this period."""
+        return self._rows[ids] >= 0
+
+    def only_present(self, ids: Ids) -> Ids:
+        """The ids, with -1 for the words that have no vector in this period."""
+        return np.where(self.has(ids), ids, -1)
+
+    def vectors(self, ids: Ids) -> Floats:
+        """The words' vectors on the grid; zero for a word that has none."""
+        rows = self._rows[ids]
+        if not len(self.matrix):
+            return np.zeros((*rows.shape, self.matrix.shape[1]))
+        vectors = on_grid(self.matrix.take(rows, axis=0))
+        vectors[rows < 0] = 0
+        return vectors
+
+    def edges(self, ids: Ids, vectors: Floats | None = None) -> Floats:
+        """The cosines within each row of words, with +inf where there is no edge."""
+        present = self.has(ids)
+        joined = present[..., :, None] & present[..., None, :] & ~np.eye(ids.shape[-1], dtype=bool)
+        return np.where(joined, cosines(self.vectors(ids) if vectors is None else vectors), np.inf)
