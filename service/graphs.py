@@ -6,6 +6,7 @@ without loss. No triple stands in two graphs, which makes the union of the graph
 
 from __future__ import annotations
 
+import hashlib
 import json
 import mmap
 import tempfile
@@ -16,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 import pyoxigraph as ox
 
 from ontology.namespaces import LOCAL
-from service import __version__
+from ontology.vocabulary import vocabulary_ntriples
 
 if TYPE_CHECKING:
     from service.change import Change
@@ -85,6 +86,9 @@ def refresh_store(change: Change) -> None:
     if kept:
         ox.Store.read_only(str(state.parts["store"] / "db")).backup(folder / "db")
     store = ox.Store(folder / "db")
+    if not kept:
+        vocab = ox.NamedNode(graph_iri(state.base_iri, "vocab"))
+        store.load(vocabulary_ntriples(state.base_iri), ox.RdfFormat.N_TRIPLES, to_graph=vocab)
     for graph in emptied if kept else ():
         store.remove_graph(ox.NamedNode(graph_iri(state.base_iri, graph)))
     for name in sorted(files.keys() - kept):
@@ -102,9 +106,14 @@ def _graph(piece: str) -> str:
 
 def _recipe(state: State) -> dict[str, Any]:
     return {
-        "setting": [state.base_iri, ox.__version__.rpartition(".")[0], __version__],
+        "setting": [state.base_iri, ox.__version__.rpartition(".")[0], _vocabulary_digest()],
         "pieces": {name: folder.name for name, folder in state.under("graphs").items()},
     }
+
+
+@lru_cache
+def _vocabulary_digest() -> str:
+    return hashlib.sha256(vocabulary_ntriples()).hexdigest()
 
 
 def _is_current(state: State) -> bool:

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -50,13 +51,19 @@ def checked_base_iri(text: str) -> str:
 
 def read_state(folder: Path) -> State:
     """The current state of a workspace; an empty one where nothing was stored yet."""
-    path = folder / MANIFEST
     try:
-        manifest = tomllib.loads(decode(path.read_bytes()))
+        return _parse(folder, (folder / MANIFEST).read_bytes())
     except FileNotFoundError:
         return State()
     except NotADirectoryError:
         raise WorkspaceError(f"{folder} is a file, so it cannot be a workspace.") from None
+
+
+@lru_cache(maxsize=8)
+def _parse(folder: Path, content: bytes) -> State:
+    path = folder / MANIFEST
+    try:
+        manifest = tomllib.loads(decode(content))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise WorkspaceError(f"{path} is not valid TOML: {error}.") from None
     _check(manifest, path)
