@@ -71,7 +71,9 @@ def _around_seeds(batch: Batch, space: Space) -> Ids:
     seeds = space.only_present(batch.seeds)
     brought = _neighbours(batch, space, seeds)[0].reshape(len(seeds), -1)
     words = _without_repeats(space, np.concatenate([seeds, brought], axis=1))
-    total = (space.vectors(words) @ space.vectors(seeds).swapaxes(1, 2)).sum(axis=2)
+    cosines = space.vectors(words) @ space.vectors(seeds).swapaxes(1, 2)
+    # Stored lengths are 1 only to seven places, which must not decide between two seeds.
+    total = np.where(words[:, :, None] == seeds[:, None], 1, cosines).sum(axis=2)
     return _best(batch, space, words, np.where(words >= 0, total, -np.inf))
 
 
