@@ -4,7 +4,7 @@ import datetime
 import re
 
 # Four digits on their own, but not a fraction's, nor a time zone's after a time.
-_YEAR = re.compile(r"(?<![\d+])(?<!\d:\d\d-)(?<!\d:\d\d -)([12]\d{3})(?!\d)")
+_YEAR = re.compile(r"(?<![\d+])(?<!^0[.,])(?<!\d:\d\d-)(?<!\d:\d\d -)([12]\d{3})(?!\d)")
 _NUMBER = re.compile(r"(\d{3}|[012][,.'\s]?\d{3})(?:[.,]0{1,2})?")
 _COMPACT_DATE = re.compile(r"([12]\d{3})(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])(?:T.*)?")
 
