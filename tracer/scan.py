@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from tracer.rough_scores import write_scores
 from tracer.space import Floats, Ids, Mask, Space, pick, rank
 
 _BLOCK = 16
@@ -28,13 +29,12 @@ class Scan:
         words = len(space.ids)
         self.scores = np.empty((len(queries), (words // _BLOCK + 1) * _BLOCK), np.float32)
         self.scores[:, words:] = -np.inf
-        scores, matrix = self.scores[:, :words], space.matrix[:words]
-        first, *others = self.queries.astype(np.float32).swapaxes(0, 1)
-        np.matmul(first, matrix.T, out=scores)
-        for other in others:
-            np.minimum(scores, other @ matrix.T, out=scores)
-        # The worst that float32 sums and the rounding to the grid can do together.
-        self.margin = (matrix.shape[1] + 4) * 2.0**-23
+        scores = self.scores[:, :words]
+        self.margin = write_scores(space, self.queries[:, 0], scores)
+        for other in range(1, self.queries.shape[1]):
+            rival = np.empty_like(scores)
+            self.margin = max(self.margin, write_scores(space, self.queries[:, other], rival))
+            np.minimum(scores, rival, out=scores)
         scores[:, space.barred] = -np.inf
         self._peaks = self.scores.reshape(len(queries), _BLOCK, -1).max(axis=1)
 
@@ -95,5 +95,5 @@ class Scan:
             found[places, :width], scores[places, :width] = ids[best], exact[best]
             return scores[places, -1] > bound
 
-        self.deepen(count + 2, settle, which)
+        self.deepen(count + 2 if self.margin < 1e-3 else 2 * count + 8, settle, which)
         return found, scores
