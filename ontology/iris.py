@@ -25,6 +25,11 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 
+def settings_json(settings: Settings) -> str:
+    """Every setting, spelled so that equal settings give equal text."""
+    return json.dumps(settings.to_json() | {"floor": float(settings.floor)}, sort_keys=True)
+
+
 def segment(text: str) -> str:
     """Any text as one path segment; different texts give different segments.
 
@@ -50,7 +55,7 @@ def trace_key(fingerprint: str, settings: Settings, seeds: Iterable[str]) -> str
     """The last segment of a trace's IRI: a hint for people, then a digest of all that made it."""
     ordered = sorted(set(seeds))
     hint = "-".join(re.findall(r"[a-z0-9]+", " ".join(ordered).lower()))[:_LONGEST_HINT]
-    return f"{hint}-{digest(fingerprint, settings.to_json(), ordered)}".lstrip("-")
+    return f"{hint}-{digest(fingerprint, settings_json(settings), ordered)}".lstrip("-")
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,7 @@ class Iris:
 
     def settings(self, settings: Settings) -> str:
         """One choice of method and settings."""
-        return f"{self.base}id/settings/{digest(settings.to_json())}"
+        return f"{self.base}id/settings/{digest(settings_json(settings))}"
 
     def software(self, version: str) -> str:
         """One version of Conceptrace."""
@@ -93,7 +98,7 @@ class Iris:
 
     def tracing(self, fingerprint: str, settings: Settings, version: str) -> str:
         """The activity of tracing in one series, with one choice of settings, by one version."""
-        return f"{self.base}id/tracing/{digest(fingerprint, settings.to_json(), version)}"
+        return f"{self.base}id/tracing/{digest(fingerprint, settings_json(settings), version)}"
 
     def dataset(self, *path: str) -> str:
         """The whole data set, or one of its parts, as VoID describes them."""

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from ontology import ntriples as nt
-from ontology.iris import Iris, trace_key
+from ontology.iris import Iris, settings_json, trace_key
 from ontology.links import SubjectLink, link_triples
 from ontology.namespaces import LOCAL
 from tracer.settings import Settings
@@ -198,7 +197,7 @@ class TraceWriter:
             ("ct:lexiconSize", nt.integer(settings.lexicon)),
             ("ct:floor", nt.decimal(settings.floor)),
             ("ct:backwards", nt.boolean(settings.backwards)),
-            ("ct:json", nt.text(json.dumps(settings.to_json(), sort_keys=True))),
+            ("ct:json", nt.text(settings_json(settings))),
         )
 
 
