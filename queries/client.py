@@ -33,6 +33,17 @@ def literal_value(text: str, datatype: str | None) -> Value:
         return text
 
 
+def term_value(term: Any) -> Value:
+    """A pyoxigraph term as Python has it."""
+    # By name, since importing the classes here would cost more than the rest of the call.
+    kind = type(term).__name__
+    if kind == "NamedNode":
+        return term.value
+    if kind == "Literal":
+        return literal_value(term.value, term.datatype.value)
+    return None if term is None else str(term)
+
+
 @dataclass(frozen=True)
 class Table:
     """The whole answer to a SELECT query."""
@@ -84,21 +95,14 @@ class Embedded(Client):
         return bool(answer)
 
     def _select(self, text: str, key: str | None) -> tuple[tuple[str, ...], Iterator[Row]]:
-        from pyoxigraph import Literal, NamedNode, QuerySolutions
+        from pyoxigraph import QuerySolutions
 
         answer = self._query(text)
         if not isinstance(answer, QuerySolutions):
             raise InputError("This is not a SELECT query.")
 
-        def value(term: object) -> Value:
-            if type(term) is NamedNode:
-                return term.value
-            if type(term) is Literal:
-                return literal_value(term.value, term.datatype.value)
-            return None if term is None else str(term)
-
         columns = tuple(variable.value for variable in answer.variables)
-        return columns, (dict(zip(columns, map(value, row), strict=True)) for row in answer)
+        return columns, (dict(zip(columns, map(term_value, row), strict=True)) for row in answer)
 
     def _query(self, text: str) -> object:
         try:

@@ -71,6 +71,12 @@ _NOT_A_FIELD = re.compile(
 )
 
 
+def with_patterns(others: Sequence[str]) -> tuple[str, ...]:
+    """The default pattern and these other patterns, among which "all" stands for the usual ones."""
+    spelt_out = (one for other in others for one in (MORE_PATTERNS if other == "all" else [other.strip()]))
+    return tuple(dict.fromkeys([*DEFAULT_PATTERNS, *spelt_out]))
+
+
 def main_title(title: str) -> str:
     """The title less its subtitle, parallel titles, sections and statement of responsibility.
 
@@ -101,6 +107,11 @@ def title_phrase(title: str, patterns: Sequence[str] = DEFAULT_PATTERNS) -> str 
             if found and (phrase := _phrase(found["x"], segment[: found.start("x")], pattern)):
                 return phrase
     return None
+
+
+def best_title(titles: Sequence[str]) -> str:
+    """Of a serial's several titles, one with a phrase if there is one, whatever order they came in."""
+    return titles[0] if len(titles) == 1 else min(titles, key=lambda title: (not title_phrase(title), title))
 
 
 def title_cue(patterns: Sequence[str]) -> str:

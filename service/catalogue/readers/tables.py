@@ -1,0 +1,81 @@
+"""Serials, or the LCSH list, from a table."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from service.catalogue.headings import heading, scheme_name, tidy_heading
+from service.catalogue.identifiers import authority_iri, issns_in, mended_iri, serial_iri
+from service.catalogue.readers.reading import NO_TITLE, NOT_A_SERIAL, Reading
+from service.catalogue.records import LCSH, MESH, Authority, Entry, Record
+from service.tables import read_table
+from service.years import parse_year
+from tracer.errors import InputError
+
+COLUMNS = {
+    "title": ("title", "journal title", "journal", "serial title", "publication title", "full title", "name"),
+    "year": (
+        *("first year", "start year", "year", "first published", "publication start year", "year started"),
+        *("start date", "start", "began", "founded", "publication year", "date of publication"),
+        *("publication date", "date first issue online", "date"),
+    ),
+    "subjects": ("subjects", "subject", "subject headings", "headings", "heading", "topics", "keywords"),
+    LCSH: ("lcsh", "lcsh headings", "lcsh subjects", "lc subjects", "lc subject headings"),
+    MESH: ("mesh", "mesh headings", "mesh terms"),
+    "scheme": ("scheme", "subject scheme"),
+    "issn": ("issn", "issns", "print issn", "p issn", "issn print", "print identifier"),
+    "eissn": ("e issn", "online issn", "electronic issn", "issn online", "online identifier"),
+    "id": ("iri", "uri", "id", "serial", "identifier", "record id", "bl record id", "nlm id"),
+    "type": ("type", "resource type", "type of resource", "publication type"),
+}
+_LIST_COLUMNS = {"id": ("iri", "uri", "id"), "heading": ("heading", "subject", "label", "pref label")}
+_MONOGRAPH = re.compile(r"(?:e-?)?books?|monographs?|book series|thesis|article|chapter", re.IGNORECASE)
+# A semicolon can stand within a heading's brackets.
+_BETWEEN_HEADINGS = re.compile(r"[|\r\n]|;(?![^()]*\))")
+
+
+def read(path: Path, reading: Reading) -> Iterator[Entry]:
+    """The table's serials, or its headings if its rows are identified at id.loc.gov."""
+    first = next(read_table(path, {**COLUMNS, **_LIST_COLUMNS}, chosen=reading.columns), None)
+    if first and not first.cells["title"] and authority_iri(first.cells["id"]):
+        return _authorities(path, reading)
+    return _records(path, reading)
+
+
+def _authorities(path: Path, reading: Reading) -> Iterator[Authority]:
+    for line, cells in read_table(path, _LIST_COLUMNS, required=_LIST_COLUMNS):
+        if (iri := authority_iri(cells["id"])) and (label := tidy_heading(cells["heading"])):
+            yield Authority(iri, label)
+        else:
+            reading.skipped.add("not an LCSH heading", f"line {line}")
+
+
+def _records(path: Path, reading: Reading) -> Iterator[Record]:
+    for line, cells in read_table(path, COLUMNS, required=["title"], chosen=reading.columns):
+        if not cells["title"]:
+            reading.skipped.add(NO_TITLE, f"line {line}")
+        elif _MONOGRAPH.fullmatch(cells["type"]):
+            reading.skipped.add(NOT_A_SERIAL, f"line {line}")
+        else:
+            yield _record(cells, _year(cells["year"], f"{path.name}, line {line}"), reading)
+
+
+def _year(cell: str, where: str) -> int | None:
+    year = parse_year(cell)
+    if year is None and re.fullmatch(r"\d{5}(?:\.\d+)?|\d\d?[/.-](?:\d\d?|[A-Za-z]{3})[/.-]\d\d", cell):
+        raise InputError(f'{where}: the year of "{cell}" is not certain. Write years with four digits.')
+    return year
+
+
+def _record(cells: dict[str, str], year: int | None, reading: Reading) -> Record:
+    title = " ".join(cells["title"].split())
+    issns = tuple(dict.fromkeys(issns_in(cells["issn"]) + issns_in(cells["eissn"])))
+    schemes = {"subjects": scheme_name(cells["scheme"] or reading.scheme or ""), LCSH: LCSH, MESH: MESH}
+    headings = reading.topics(
+        heading(text, scheme)
+        for column, scheme in schemes.items()
+        for text in _BETWEEN_HEADINGS.split(cells[column])
+        if text.strip()
+    )
+    given = mended_iri(cells["id"]) if cells["id"].startswith(("http://", "https://", "urn:")) else None
+    return Record(given or serial_iri(cells["id"], title, year, issns), title, year, issns, headings)
