@@ -1,0 +1,69 @@
+"""The page of one word: its neighbours, its frequency, and the concepts it has belonged to."""
+
+from flask import Blueprint, Response, request
+
+from service import publishing
+from service.charts import Figure
+from service.tracing import neighbours
+from service.web.context import workspace
+from service.web.pages.addresses import published_url, word_urls
+from service.web.pages.rendering import FIGURE_SUFFIX, PHONE_WIDTH, figure_file, render_page
+from service.web.pages.usage import frequency_chart, passages
+from tracer.errors import NotFoundError
+from tracer.neighbours import Neighbours
+from tracer.series import Series
+
+routes = Blueprint("word", __name__)
+
+_CONCEPTS = 50
+
+
+@routes.get("/word")
+def page() -> str | tuple[str, int]:
+    series, typed = workspace().series(request.args.get("series") or None), request.args.get("word", "")
+    form = {"series": series, "all_series": list(workspace().state().under("series")), "word": typed}
+    if not typed.strip():
+        return render_page("word.html", form=form, near=None, problem=None)
+    try:
+        near = neighbours(workspace(), typed, series=series.name)
+    except NotFoundError as error:
+        return render_page("word.html", form=form, near=None, problem=str(error)), 404
+    concepts = publishing.traces_with_word(workspace(), near.word, _CONCEPTS + 1)
+    return render_page(
+        "word.html",
+        form=form,
+        near=near,
+        newcomers=_newcomers(near),
+        word_url=word_urls(series.name),
+        chart=frequency_chart(series, [near.word], height=240),
+        narrow=frequency_chart(series, [near.word], PHONE_WIDTH, 200),
+        concepts=[
+            (t, spans, published_url(t.iri, period=spans[0].start)) for t, spans in concepts[:_CONCEPTS]
+        ],
+        more_concepts=len(concepts) > _CONCEPTS,
+        passages=passages(series, near.word, 6),
+    )
+
+
+@routes.get(f"/word/frequency.{FIGURE_SUFFIX}")
+def figure(suffix: str) -> Response:
+    word = request.args.get("word", "")
+    chart = _required_chart(workspace().series(request.args.get("series") or None), word)
+    return figure_file(chart, f"{word} frequency", suffix)
+
+
+def _required_chart(series: Series, word: str) -> Figure:
+    if (chart := frequency_chart(series, [word])) is None:
+        raise NotFoundError(f'The series "{series.name}" came without word counts.')
+    return chart
+
+
+def _newcomers(near: Neighbours) -> list[set[str]]:
+    """For each period, the neighbours that no earlier period had."""
+    seen: set[str] = set()
+    newcomers = []
+    for nearest in near.periods.values():
+        words = {word for word, _ in nearest}
+        newcomers.append(words - seen if seen else set())
+        seen |= words
+    return newcomers
