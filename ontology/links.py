@@ -32,21 +32,28 @@ class SubjectLink:
     """The trace's words that speak for the link."""
     evidence: str
     """The reasons, as a sentence."""
+    matches: tuple[str, ...] = ()
+    """The IRIs, at the BNB and at id.loc.gov, of the LCSH heading that the subject is or maps to."""
 
     def to_json(self) -> dict[str, Any]:
         """The link as plain data."""
-        return {**asdict(self), "words": list(self.words)}
+        return {**asdict(self), "words": list(self.words), "matches": list(self.matches)}
 
 
 def link_triples(iris: Iris, trace: str, link: SubjectLink, rank: int) -> str:
-    """The link as a resource, and as the two direct statements that most queries want.
+    """The link as a resource, and as the direct statements that most queries want.
 
     A concept is not a subject, so the strongest claim made is `skos:closeMatch`.
     """
     source, target = nt.iri(trace), nt.iri(link.subject)
     node = nt.iri(f"{trace}/link/{digest(link.subject)}")
     mapping = "skos:closeMatch" if link.basis == "heading" else "skos:relatedMatch"
-    return nt.describe(source, ("dct:subject", target), (mapping, target), ("ct:link", node)) + nt.describe(
+    return nt.describe(
+        source,
+        ("dct:subject", target),
+        *[(mapping, nt.iri(iri)) for iri in (link.subject, *link.matches)],
+        ("ct:link", node),
+    ) + nt.describe(
         node,
         *nt.is_a("ct:SubjectLink"),
         ("rdfs:label", nt.text(link.label)),
