@@ -5,11 +5,11 @@ from __future__ import annotations
 from http.client import HTTPException
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
-from urllib.request import Request, url2pathname, urlopen
+from urllib.request import Request, urlopen
 from xml.etree import ElementTree
 
 from ontology.reading.guards import MAX_BYTES
-from ontology.reading.statements import IMPORTS, OBO, Statements
+from ontology.reading.statements import IMPORTS, OBO, OWL, Statements
 from ontology.reading.syntaxes import parse
 from tracer.errors import ConceptraceError, InputError, LimitError, RemoteError
 from tracer.progress import note
@@ -33,7 +33,7 @@ def include_imports(found: Statements, path: Path) -> list[str]:
     home = path.resolve().as_uri()
     copies = _catalog(path.resolve().with_name("catalog-v001.xml"))
     waiting = [(target, home) for target in declared_imports(found)]
-    seen, left_out = {home, *found.instances("http://www.w3.org/2002/07/owl#Ontology")}, []
+    seen, left_out = {home, *found.instances(OWL + "Ontology")}, []
     while waiting:
         target, importer = waiting.pop(0)
         if target in seen:
@@ -78,12 +78,8 @@ def _address(target: str, importer: str) -> str:
 
 def _fetch(url: str) -> bytes:
     try:
-        if url.startswith("file:"):
-            source = Path(url2pathname(urlsplit(url).path)).open("rb")
-        else:
-            source = urlopen(Request(url, headers={"Accept": _ACCEPT}), timeout=TIMEOUT_SECONDS)
-        with source:
-            content = source.read(MAX_BYTES + 1)
+        with urlopen(Request(url, headers={"Accept": _ACCEPT}), timeout=TIMEOUT_SECONDS) as source:
+            content: bytes = source.read(MAX_BYTES + 1)
     except (OSError, HTTPException, ValueError) as error:
         raise RemoteError(f"{url} could not be fetched: {error}") from None
     if len(content) > MAX_BYTES:

@@ -103,14 +103,14 @@ def _xml(text: str, base: str) -> Statements:
     if re.match(r"\s*<(?:!doctype\s+)?html", text, re.IGNORECASE):
         raise ValueError("it is a web page; download the raw ontology file instead")
     if checked_xml_root(text) == OWL + "Ontology" and "rdf:about" not in text:
-        return _owl_xml(text)
+        return _owl_xml(text, base)
     found = _rdf(text, RdfFormat.RDF_XML, base)
     found.prefixes |= dict(re.findall(r'xmlns:([\w.-]+)="(http[^"&]*)"', text[:20_000]))
     return found
 
 
-def _owl_xml(text: str) -> Statements:
-    from owlready2 import owlxml_2_ntriples
+def _owl_xml(text: str, base: str) -> Statements:
+    from owlready2 import OwlReadyOntologyParsingError, owlxml_2_ntriples
 
     found = Statements()
 
@@ -119,8 +119,13 @@ def _owl_xml(text: str) -> Statements:
 
     for target in _OWL_XML_IMPORT.findall(text):
         found.link("", IMPORTS, html.unescape(target).strip())
-    content = _OWL_XML_IMPORT.sub("", text).encode("utf-8")
-    owlxml_2_ntriples.parse(io.BytesIO(content), found.link, literal)
+    text = _OWL_XML_IMPORT.sub("", text)
+    if "ontologyIRI" not in text:  # The standard lets it be left out; owlready2 does not.
+        text = re.sub(r"<(\w+:)?Ontology\b", rf'\g<0> ontologyIRI="{html.escape(base)}"', text, count=1)
+    try:
+        owlxml_2_ntriples.parse(io.BytesIO(text.encode("utf-8")), found.link, literal)
+    except OwlReadyOntologyParsingError as error:
+        raise ValueError(str(error).replace(" in file ???", "")) from None
     found.prefixes = dict(re.findall(r'Prefix name="([^"]+)" IRI="([^"&]*)"', text))
     return found
 
