@@ -84,17 +84,19 @@ def read_table(
             yield from _rows(_delimited(chain(head, lines), delimiter, path), path, wanted)
 
 
-def read_list(path: Path, *, headers: Collection[str] = ()) -> Iterator[Cells]:
+def read_list(path: Path, *, headers: Collection[str] = (), separators: str = ",;\t") -> Iterator[Cells]:
     """Each line of a list with no fixed columns, as its number and its non-empty cells.
 
-    Commas, semicolons and tabs all part cells. Lines that start with `#` are comments. Where one of the first
+    Each of the `separators` parts cells. Lines that start with `#` are comments. Where one of the first
     lines holds nothing but `headers`, the list starts below it.
     """
     if plain_name(path).suffix.lower() in WORKBOOK_SUFFIXES:
         rows = [(line, row) for sheet in islice(worksheets(path), 1) for line, row in sheet]
     else:
         with open_text(path) as stream:
-            rows = [(number, _list_cells(line)) for number, line in enumerate(_lines(stream, path), 1)]
+            rows = [
+                (number, _list_cells(line, separators)) for number, line in enumerate(_lines(stream, path), 1)
+            ]
     filled = [(line, [unguarded(cell.strip()) for cell in row if cell.strip()]) for line, row in rows]
     filled = [(line, row) for line, row in filled if row and not row[0].startswith(("#", "sep="))]
     keys = set(map(_key, headers))
@@ -106,10 +108,10 @@ def read_list(path: Path, *, headers: Collection[str] = ()) -> Iterator[Cells]:
     return iter(filled[next(above, 0) :])
 
 
-def _list_cells(line: str) -> list[str]:
+def _list_cells(line: str, separators: str) -> list[str]:
     return [
         quoted.replace('""', '"') or bare
-        for quoted, bare in re.findall(r'\s*"((?:[^"]|"")*+)"|([^,;\t\r\n]+)', line.strip())
+        for quoted, bare in re.findall(rf'\s*"((?:[^"]|"")*+)"|([^{separators}\r\n]+)', line.strip())
     ]
 
 

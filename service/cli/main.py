@@ -26,6 +26,7 @@ COMMANDS = {
     "Maintain an ontology": {
         "advise": "Find new terms, and judge whether each merits a class.",
         "backtest": "Measure the advice on your own ontology.",
+        "ontology": "See how an ontology is read; publish it for visitors.",
     },
     "Evaluate by subject": {
         "catalogue": "Add serials and subject headings; list title phrases.",
