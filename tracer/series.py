@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 Ids = NDArray[np.int32]
 Vectors = NDArray[np.float32]
+MOST_PERIODS = 1000
 
 
 @dataclass(frozen=True, order=True)
@@ -86,6 +87,21 @@ class Series:
         return self._arrays[name]
 
 
+def save_array(path: Path, array: NDArray[Any]) -> None:
+    """Like `np.save`, but a full disk is reported as such, and not as a count of bytes."""
+    array = np.ascontiguousarray(array)
+    with path.open("wb") as stream:
+        np.lib.format.write_array_header_1_0(stream, np.lib.format.header_data_from_array_1_0(array))
+        stream.write(array.ravel().view(np.uint8).data)
+
+
+def unit_rows(rows: NDArray[np.floating]) -> Vectors:
+    """Rows of length one. A zero row, which means absent, stays zero."""
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    unit: Vectors = (rows / np.where(lengths > 0, lengths, 1)).astype(np.float32, copy=False)
+    return unit
+
+
 def write_series(
     folder: Path,
     name: str,
@@ -107,17 +123,15 @@ def write_series(
     digest = hashlib.sha256(listed)
     spans = []
     for position, (period, ids, vectors) in enumerate(periods):
-        norms = np.linalg.norm(vectors, axis=1)
         order = np.argsort(ids)
-        order = order[norms[order] > 0]
-        unit = (vectors[order] / norms[order, None]).astype(np.float32)
-        for kind, array in (("ids", ids[order].astype(np.int32)), ("vectors", unit)):
-            np.save(folder / f"{kind}-{position}.npy", array)
-            digest.update(array.tobytes())
+        order = order[vectors.any(axis=1)[order]]
+        for kind, array in (("ids", ids[order].astype(np.int32)), ("vectors", unit_rows(vectors[order]))):
+            save_array(folder / f"{kind}-{position}.npy", array)
+            digest.update(array.ravel().data)
         digest.update(str(period).encode())
         spans.append([period.start, period.end])
     if counts is not None:
-        np.save(folder / "counts.npy", counts.astype(np.int64))
+        save_array(folder / "counts.npy", counts.astype(np.int64))
         totals = counts.sum(axis=1).tolist() if totals is None else totals
     description = {
         "name": name,
