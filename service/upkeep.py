@@ -8,6 +8,7 @@ from service.state import checked_base_iri
 from tracer.errors import ExistsError
 
 if TYPE_CHECKING:
+    from service.catalogue import Source
     from service.workspace import Workspace
 
 
@@ -32,7 +33,8 @@ def contents(workspace: Workspace) -> list[Holding]:
             )
         )
     held += [
-        Holding("catalogue", source.name, source.summary) for source in catalogue.catalogue_sources(workspace)
+        Holding("catalogue", source.name, _source_details(source))
+        for source in catalogue.catalogue_sources(workspace)
     ]
     if count := publishing.count_traces(workspace):
         held.append(Holding("traces", "published", f"{count:,} under {state.base_iri}"))
@@ -49,6 +51,12 @@ def contents(workspace: Workspace) -> list[Holding]:
         for one in advice.published_ontologies(workspace)
     ]
     return held
+
+
+def _source_details(source: Source) -> str:
+    counts = {"serials": source.serials, "LCSH headings": source.lcsh_headings}
+    details = ", ".join(f"{count:,} {things}" for things, count in counts.items() if count)
+    return details + (", model-compiled sample" if source.sample else "")
 
 
 def remove(workspace: Workspace, series: str, *, with_traces: bool = False) -> int:

@@ -79,3 +79,13 @@ def demo_copy(demo_workspace, workspace):
     """`workspace`, filled with the demo."""
     shutil.copytree(demo_workspace.path, workspace.path)
     return workspace
+
+
+@pytest.fixture(scope="session")
+def demo_client(demo_workspace):
+    """A test client of the app on the demo."""
+    from service.web.app import create_app
+
+    app = create_app(demo_workspace)
+    yield app.test_client()
+    app.extensions["conceptrace"].pool.close()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from service.cli.options import pass_workspace
-from service.sparql.question import Limits
+from service.limits import Limits
 
 if TYPE_CHECKING:
     from service.workspace import Workspace

@@ -14,7 +14,8 @@ from queue import Empty, SimpleQueue
 import psutil
 
 from service.graphs import store_folder
-from service.sparql.question import Limits, Question
+from service.limits import Limits
+from service.sparql.question import Question
 from service.workspace import Workspace
 from tracer.errors import ConceptraceError, LimitError
 

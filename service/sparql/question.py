@@ -1,4 +1,4 @@
-"""A visitor's query, and the limits it runs under."""
+"""What the server sends to a worker."""
 
 from dataclasses import dataclass
 
@@ -11,14 +11,3 @@ class Question:
     accepted: tuple[str, ...]
     default_graphs: tuple[str, ...] = ()
     named_graphs: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Limits:
-    """What one visitor's query may take, and how many run at once."""
-
-    seconds: float = 10
-    memory_mb: int = 1024
-    query_kb: int = 64
-    result_mb: float = 32
-    workers: int = 4

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, g, jsonify, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
+from service.limits import Limits
 from service.sparql.pool import BusyError, Pool
-from service.sparql.question import Limits
 from service.web import api, linked_data, pages, reconcile, sparql_protocol
 from service.web.context import Service, href
 from service.web.negotiation import status_of, wants_html

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from waitress.server import create_server
 
 from service.graphs import store_folder
-from service.sparql.question import Limits
+from service.limits import Limits
 from service.web.app import MOST_BODY_BYTES, ROOM, create_app
 from service.workspace import Workspace
 from tracer.errors import InputError
