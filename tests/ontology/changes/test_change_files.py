@@ -144,11 +144,8 @@ def test_the_robot_template_says_what_the_patch_says(read, kind):
     ontology = read(PREFIXES + SOURCES[kind])
 
     def substance(graph):
-        return {
-            triple
-            for triple in graph
-            if triple[1] not in (RDF.type, SKOS.narrower) and triple[2] != OWL.Thing
-        }
+        stated = ((s, p, str(o), getattr(o, "language", None)) for s, p, o in graph if o != OWL.Thing)
+        return {statement for statement in stated if statement[1] not in (RDF.type, SKOS.narrower)}
 
     assert substance(expanded(robot_template(CHANGES, ontology))) == substance(patch(ontology))
 

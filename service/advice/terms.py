@@ -1,0 +1,41 @@
+"""The terms that a user asks about, typed or in a file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from service.tables import read_list, read_table
+from tracer.errors import InputError, LimitError
+
+MAX_TERM_LENGTH = 200
+_HEADERS = ("term", "terms", "new term", "new terms", "candidate term", "candidate terms")
+
+
+def checked_terms(terms: str | Iterable[str]) -> list[str]:
+    """The terms in their order, with single spaces.
+
+    >>> checked_terms("  air   force ")
+    ['air force']
+    """
+    cleaned = [" ".join(term.split()) for term in ([terms] if isinstance(terms, str) else terms)]
+    for term in cleaned:
+        if not term:
+            raise InputError("A term is empty. Give a word or a phrase.")
+        if len(term) > MAX_TERM_LENGTH:
+            raise LimitError(
+                f'"{term[:30]}..." is too long for a term: the limit is {MAX_TERM_LENGTH} characters.'
+            )
+    return cleaned
+
+
+def read_terms(path: Path) -> list[str]:
+    """One term a line, commas and all, or the column of a table that is headed "term"."""
+    if any(cell.casefold() in _HEADERS for _, cells in islice(read_list(path), 4) for cell in cells):
+        terms = [row.cells["term"] for row in read_table(path, {"term": _HEADERS}, required=["term"])]
+    else:
+        terms = [cells[0].strip(" ,") for _, cells in read_list(path, separators=";\t")]
+    if not any(terms):
+        raise InputError(f"{path} lists no terms. Write one on each line.")
+    return [term for term in terms if term]
