@@ -2,7 +2,7 @@
 
 from flask import Flask
 
-from service.web.pages import assets, check, compare, home, subjects, trace, word
+from service.web.pages import assets, check, compare, home, subject, subjects, trace, word
 from service.web.pages.rdf_views import render_resource, render_sparql
 from service.web.pages.rendering import render_page
 
@@ -11,5 +11,5 @@ __all__ = ["register", "render_page", "render_resource", "render_sparql"]
 
 def register(app: Flask) -> None:
     """Add the pages, their downloads and their assets to the app."""
-    for module in (assets, home, trace, compare, word, subjects, check):
+    for module in (assets, home, trace, compare, word, subjects, subject, check):
         app.register_blueprint(module.routes)

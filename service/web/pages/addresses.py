@@ -43,7 +43,7 @@ def published_url(iri: str, **extra: Any) -> str | None:
 def subject_url(iri: str) -> str | None:
     """The page of a subject, if serials of the catalogue carry it."""
     carried = any(subject.iri == iri for subject in catalogue.subjects(workspace()))
-    return url_for("subjects.subject", iri=iri) if carried else None
+    return url_for("subject.page", iri=iri) if carried else None
 
 
 def word_urls(series: str) -> Callable[[str], str]:

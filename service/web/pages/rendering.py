@@ -21,7 +21,8 @@ PHONE_WIDTH = 340
 def render_page(template: str, /, **context: object) -> str:
     """A template of ``templates/pages``, with the means to link."""
     page = environment().get_template(f"pages/{template}")
-    return page.render(url_for=url_for, asset_url=asset_url, href=href, section=request.blueprint, **context)
+    context = {"section": request.blueprint, **context}
+    return page.render(url_for=url_for, asset_url=asset_url, href=href, **context)
 
 
 def figure_file(figure: Figure, name: str, suffix: str) -> Response:

@@ -1,19 +1,13 @@
-"""The index of library subjects with the methods' ranking, and the page of one subject."""
+"""The index that ranks library subjects and methods."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import pyoxigraph as ox
 from flask import Blueprint, Response, request
 
-from service import catalogue, evaluation, publishing
-from service.catalogue import Serial, Subject
-from service.charts import Event, Figure, event_chart
-from service.evaluation.results import METRICS, SubjectScores
-from service.evaluation.views import subject_view, summary_view
+from service import catalogue, evaluation
+from service.evaluation.results import MAIN_METRICS, METRICS, SubjectScores
+from service.evaluation.views import summary_view
 from service.web.context import whole_number, workspace
-from service.web.descriptions import description
-from service.web.pages.addresses import published_url
 from service.web.pages.rendering import (
     DATA_SUFFIX,
     FIGURE_SUFFIX,
@@ -28,124 +22,85 @@ from tracer.errors import NotFoundError
 
 routes = Blueprint("subjects", __name__)
 
-_PER_PAGE = 100
-_SERIAL_COLUMNS = ("serial", "title", "phrase", "year")
+_PER_PAGE = 50
+_COLUMNS = ("rank", "subject_iri", "subject", "scheme", "serials", "items")
 
 
 class Entry(NamedTuple):
     """A line of the index. Only a subject that the evaluation scored has a rank."""
 
+    rank: int | None
     iri: str
     label: str
     scheme: str
-    rank: int | None = None
+    serials: int | None
     scores: SubjectScores | None = None
 
 
 @routes.get("/subjects")
 def index() -> str:
-    summary = evaluation.stored_summary(workspace())
-    method = request.args.get("method") or (summary.methods[0].name if summary else None)
-    metric, sought = request.args.get("metric") or METRICS[0], request.args.get("q", "")
-    entries, wanted = _entries(method, metric), folded(sought)
-    matching = [entry for entry in entries if wanted in folded(entry.label)] if wanted else entries
-    pages = max(1, -(-len(matching) // _PER_PAGE))
+    summary, parameters = evaluation.stored_summary(workspace()), _parameters()
+    entries = _entries(**parameters)
+    pages = max(1, -(-len(entries) // _PER_PAGE))
     page = min(whole_number(request.args, "page", 1, 1, 10**6), pages)
     return render_page(
         "subjects.html",
         view=summary_view(summary) if summary else None,
-        any_subjects=bool(entries),
-        entries=matching[(page - 1) * _PER_PAGE : page * _PER_PAGE],
-        matching=len(matching),
+        entries=entries[(page - 1) * _PER_PAGE : page * _PER_PAGE],
+        matching=len(entries),
         page=page,
         pages=pages,
-        metrics=METRICS,
-        parameters={"q": sought or None, "method": method, "metric": metric if summary else None},
+        parameters=parameters,
     )
 
 
-@routes.get(f"/subjects/<any({', '.join(METRICS[:2])}):metric>.{FIGURE_SUFFIX}")
-def ranking_figure(metric: str, suffix: str) -> Response:
+@routes.get(f"/subjects.{DATA_SUFFIX}")
+def data(suffix: str) -> Response:
+    parameters, summary = _parameters(), evaluation.stored_summary(workspace())
+    entries = _entries(**parameters)
+    if suffix not in ("csv", "json"):
+        listed = {entry.iri for entry in entries}
+        described = (subject for subject in catalogue.subjects(workspace()) if subject.iri in listed)
+        return rdf_file("".join(map(catalogue.subject_triples, described)).encode(), "subjects", suffix)
+    methods, metric = [method.name for method in summary.methods] if summary else [], parameters["metric"]
+    header = [*_COLUMNS, *(f"{metric} of {method}" for method in methods)]
+    rows = [
+        (*entry[:-1], scored.answerable, *(scored.scores[method][metric] for method in methods))
+        if (scored := entry.scores)
+        else (*entry[:-1], None, *[None] * len(methods))
+        for entry in entries
+    ]
+    if suffix == "csv":
+        return csv_file(header, rows, "subjects")
+    return json_file([dict(zip(header, row, strict=True)) for row in rows], "subjects")
+
+
+@routes.get(f"/subjects/<any({', '.join(MAIN_METRICS)}):metric>.{FIGURE_SUFFIX}")
+def figure(metric: str, suffix: str) -> Response:
     if (summary := evaluation.stored_summary(workspace())) is None:
         raise NotFoundError("This workspace has no evaluation yet.")
     return figure_file(summary_view(summary).chart(metric), metric, suffix)
 
 
-@routes.get("/subject")
-def subject() -> str:
-    shown, held = _subject(), workspace()
-    serials = catalogue.subject_serials(held, shown.iri)
-    result, summary = evaluation.stored_subject(held, shown.iri), evaluation.stored_summary(held)
-    return render_page(
-        "subject.html",
-        subject=shown,
-        serials=serials,
-        chart=_titles_chart(shown, serials),
-        traces=[
-            (t, score, published_url(t.iri)) for t, score in publishing.traces_of_subject(held, shown.iri)
-        ],
-        view=subject_view(result, summary) if result and summary else None,
-        evaluated=summary is not None,
-    )
-
-
-@routes.get(f"/subject.{DATA_SUFFIX}")
-def data(suffix: str) -> Response:
-    shown, held = _subject(), workspace()
-    serials = catalogue.subject_serials(held, shown.iri)
-    rows = [(serial.iri, serial.title, serial.phrase, serial.year) for serial in serials]
-    if suffix == "csv":
-        return csv_file(_SERIAL_COLUMNS, rows, shown.label)
-    if suffix == "json":
-        result = evaluation.stored_subject(held, shown.iri)
-        parts = {
-            "serials": [dict(zip(_SERIAL_COLUMNS, row, strict=True)) for row in rows],
-            "traces": [{**t.to_json(), "score": s} for t, s in publishing.traces_of_subject(held, shown.iri)],
-            "evaluation": result.to_json() if result else None,
-        }
-        return json_file(vars(shown) | parts, shown.label)
-    resources = [shown.iri, *(serial.iri for serial in serials)]
-    triples = dict.fromkeys(triple for iri in resources for triple in description(held, iri))
-    return rdf_file(ox.serialize(triples, format=ox.RdfFormat.N_TRIPLES) or b"", shown.label, suffix)
-
-
-@routes.get(f"/subject/titles.{FIGURE_SUFFIX}")
-def figure(suffix: str) -> Response:
-    shown = _subject()
-    if (chart := _titles_chart(shown, catalogue.subject_serials(workspace(), shown.iri))) is None:
-        raise NotFoundError(f'No serial of "{shown.label}" has a first year.')
-    return figure_file(chart, f"{shown.label} titles", suffix)
-
-
-def _entries(method: str | None, metric: str) -> list[Entry]:
-    ranked = evaluation.ranked_subjects(workspace(), method, metric)
-    entries = {
-        each.iri: Entry(each.iri, each.label, each.scheme, rank, each)
-        for rank, each in enumerate(ranked, 1)
-        if method and each.scores[method][metric] is not None
+def _parameters() -> dict[str, Any]:
+    summary, asked = evaluation.stored_summary(workspace()), request.args.get
+    return {
+        "q": asked("q") or None,
+        "method": summary and (asked("method") or summary.methods[0].name),
+        "metric": summary and (asked("metric") or METRICS[0]),
     }
-    for each in catalogue.subjects(workspace()):
-        entries.setdefault(each.iri, Entry(each.iri, each.label, each.scheme))
-    return list(entries.values())
 
 
-def _subject() -> Subject:
-    iri = request.args.get("iri", "")
-    if found := next((each for each in catalogue.subjects(workspace()) if each.iri == iri), None):
-        return found
-    # An evaluation against a remote endpoint has subjects that the catalogue lacks.
-    if result := evaluation.stored_subject(workspace(), iri):
-        return Subject(iri, result.subject.label, result.subject.scheme, result.subject.lcsh)
-    raise NotFoundError("No subject in this workspace has that IRI. The page “Subjects” lists them all.")
-
-
-def _titles_chart(shown: Subject, serials: Sequence[Serial]) -> Figure | None:
-    """Each title phrase where it first appears, and the other serials under their titles."""
-    events: dict[str, Event] = {}
-    for serial in serials:
-        if serial.year is not None:
-            name = serial.phrase or catalogue.main_title(serial.title)
-            events.setdefault(name, Event(serial.year, name, bool(serial.phrase), note=serial.title))
-    if not events:
-        return None
-    return event_chart(list(events.values()), title=f"Serials on {shown.label} by first year", width=1160)
+def _entries(q: str | None, method: str | None, metric: str | None) -> list[Entry]:
+    """The scored subjects, best first; then the others, largest first."""
+    held = {each.iri: each for each in catalogue.subject_index(workspace())}
+    entries = {}
+    if method and metric:
+        for rank, each in enumerate(evaluation.ranked_subjects(workspace(), method, metric), 1):
+            if each.scores[method][metric] is not None:
+                serials = held[each.iri].serials if each.iri in held else None
+                entries[each.iri] = Entry(rank, each.iri, each.label, each.scheme, serials, each)
+    for iri, subject in held.items():
+        entries.setdefault(iri, Entry(None, iri, subject.label, subject.scheme, subject.serials))
+    sought = folded(q or "")
+    return [entry for entry in entries.values() if not sought or sought in folded(entry.label)]
