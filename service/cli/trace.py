@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from tracer.settings import Settings
 
 _MOST_NOTES = 20
+_RDF_SYNTAXES = ("turtle", "jsonld", "ntriples", "rdfxml")
 _METHODS_HELP = "Methods:\n\n" + "\n\n".join(f"{m.name}: {m.summary}" for m in METHODS.values())
 
 
@@ -33,7 +34,7 @@ _METHODS_HELP = "Methods:\n\n" + "\n\n".join(f"{m.name}: {m.summary}" for m in M
 @series_option
 @settings_options
 @click.option("--explain", is_flag=True, help="Say below the table why each swap was made.")
-@format_option("svg", "png")
+@format_option("svg", "png", *_RDF_SYNTAXES)
 @pass_workspace
 def command(
     workspace: Workspace,
@@ -71,6 +72,10 @@ def command(
             if number:
                 click.echo()
             print_trace(trace, explain)
+    elif output_format in _RDF_SYNTAXES:
+        from service.publishing import trace_rdf
+
+        click.echo(trace_rdf(workspace, traces, output_format), nl=False)
     else:
         from service.charts import timeline
 
