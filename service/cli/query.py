@@ -107,11 +107,17 @@ def _values(query: Query, assignments: tuple[str, ...]) -> dict[str, object]:
 def _run(workspace: Workspace, text: str, output_format: str) -> None:
     from service.publishing.querying import as_table
     from service.sparql import run_query
-    from service.sparql.results import serialise
+    from service.sparql.results import NotAcceptableError, serialise
 
     result = run_query(workspace, text)
     if output_format in _MEDIA_TYPES:
-        _, body = serialise(result, _MEDIA_TYPES[output_format])
+        try:
+            _, body = serialise(result, _MEDIA_TYPES[output_format])
+        except NotAcceptableError:
+            raise InputError(
+                f"This result has no {output_format} form. SELECT and ASK give tsv, sparql-json or xml; "
+                "CONSTRUCT and DESCRIBE give turtle, ntriples, jsonld or xml."
+            ) from None
         click.echo(printable(body.decode()) if sys.stdout.isatty() else body, nl=not body.endswith(b"\n"))
         return
     table = as_table(result)

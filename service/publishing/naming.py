@@ -78,7 +78,18 @@ def spellings(term: str) -> list[str]:
         return [term, f"{term[:-1]}ies"]
     if re.search(r"(ss|us|x|ch|sh)$", term):
         return [term, f"{term}es"]
-    return [term] if term.endswith("s") else [term, f"{term}s"]
+    # Fields of study only look plural: "economics" is not "economic".
+    return [term] if term.endswith(("s", "ic")) else [term, f"{term}s"]
+
+
+def singulars(term: str) -> list[str]:
+    """The terms of which this could be the plural.
+
+    >>> singulars("navies"), singulars("ethics"), singulars("navy")
+    (['navie', 'navy'], [], [])
+    """
+    guesses = (term[:-1], term[:-2], f"{term[:-3]}y")
+    return [guess for guess in guesses if spellings(guess)[1:] == [term]]
 
 
 class Names:

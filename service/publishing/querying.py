@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import pyoxigraph as ox
 
 from queries import Query, Table, all_queries
+from queries.client import term_value
 from queries.named import parse_query
 from service.sparql import Result, run_query
 from tracer.errors import InputError, NotFoundError
@@ -41,8 +42,6 @@ def query(workspace: Workspace, name_or_text: str, /, **parameters: object) -> T
 
 def as_table(result: Result) -> Table:
     """Any kind of result as rows: an ASK has one, and a CONSTRUCT or DESCRIBE one for each triple."""
-    from queries.client import term_value
-
     if isinstance(result, ox.QueryBoolean):
         return Table(("answer",), [{"answer": bool(result)}])
     if isinstance(result, ox.QuerySolutions):

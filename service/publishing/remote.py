@@ -117,7 +117,9 @@ class _GraphStore:
                 params={"graph": graph},
                 data=body,
                 # N-Triples are Turtle, which is the one syntax that the protocol demands of a store.
-                headers={"Content-Type": "text/turtle"} if body else {"Accept": "text/turtle"},
+                headers={"PUT": {"Content-Type": "text/turtle"}, "GET": {"Accept": "text/turtle"}}.get(
+                    method
+                ),
                 timeout=(CONNECT_SECONDS, ANSWER_SECONDS),
                 allow_redirects=False,
                 stream=True,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ontology.links import Basis, SubjectLink
 from service import catalogue
-from service.publishing.naming import link_to, natural_order
+from service.publishing.naming import link_to, natural_order, singulars
 from tracer.errors import InputError, LimitError, NotFoundError
 from tracer.progress import Skipped
 from tracer.seeds import periods_with, resolve_exclusions, resolve_seed
@@ -63,7 +63,9 @@ def subject_seeds(
 def _starts(
     subject: catalogue.Subject, serials: Sequence[catalogue.Serial]
 ) -> Iterator[tuple[str, Basis, str]]:
-    yield natural_order(subject.label), "heading", f'Traced from the heading "{subject.label}".'
+    heading = natural_order(subject.label)
+    for text in (heading, *singulars(as_term(heading))):
+        yield text, "heading", f'Traced from the heading "{subject.label}".'
     for serial in serials:
         year = f" ({serial.year})" if serial.year else ""
         yield serial.phrase or "", "title-phrase", f'Traced from the title "{serial.title}"{year}.'
