@@ -1,11 +1,12 @@
-"""The page that judges a term against an ontology that the owner has published."""
+"""The page that judges a term against an ontology that the owner has published.
+
+``service.advice`` brings scipy and the ontology parsers, so it is imported only once it is needed.
+"""
 
 from flask import Blueprint, Response, request, url_for
 
 from ontology.advice import Advice
 from ontology.ntriples import describe, iri, is_a, text
-from service.advice.published import check_term, published_ontologies
-from service.advice.result import COLUMNS, Advised
 from service.web.context import show_passages, workspace
 from service.web.negotiation import status_of
 from service.web.pages.rendering import DATA_SUFFIX, csv_file, json_file, rdf_file, render_page
@@ -18,6 +19,8 @@ _RELATIONS = {"known": "skos:closeMatch", "synonym": "skos:closeMatch", "new-cla
 
 @routes.get("/check")
 def page() -> tuple[str, int]:
+    from service.advice import check_term, published_ontologies
+
     ontologies = {each.name: each for each in published_ontologies(workspace())}
     name, term = (
         request.args.get("ontology") or next(reversed(ontologies), None),
@@ -38,6 +41,9 @@ def page() -> tuple[str, int]:
 
 @routes.get(f"/check.{DATA_SUFFIX}")
 def data(suffix: str) -> Response:
+    from service.advice.published import check_term
+    from service.advice.result import COLUMNS, Advised
+
     name = request.args.get("ontology")
     advice = check_term(workspace(), request.args.get("term", ""), name).advice
     advised = Advised([advice], {})

@@ -6,7 +6,6 @@ from typing import Any
 from flask import Blueprint, Response, jsonify, request, url_for
 
 from service import catalogue, publishing
-from service.advice.published import published_ontologies
 from service.charts import timeline
 from service.evaluation import stored_summary
 from service.tracing import trace
@@ -39,7 +38,7 @@ def page() -> str:
         serials=sum(source.serials for source in catalogue.catalogue_sources(held)),
         subjects=len(catalogue.subjects(held)),
         evaluation=stored_summary(held),
-        ontologies=published_ontologies(held),
+        ontologies=list(held.state().under("ontologies")),
     )
 
 
