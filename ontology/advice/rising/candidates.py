@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,6 +18,8 @@ SAMPLE_TOKENS = 3_000_000
 _BLOCK = 1000
 # The only function words that a term may hold, as in "weapons of mass destruction".
 _JOINING = ("of", "of the", "in", "on", "for", "and", "to", "against")
+# "Sixty-fifth session" and "million jobs" count things; they do not name them.
+_COUNTING = re.compile(r"\w+ty-\w+(st|nd|rd|th)|\w+tieth|\d+(st|nd|rd|th)|(m|b|tr)illions?")
 
 
 def candidates(texts: Texts, before: range, recent: range, least_rise: float) -> list[str]:
@@ -59,4 +63,5 @@ def _sample(start: int, end: int) -> NDArray[np.int64]:
 
 def _is_well_formed(words: list[str]) -> bool:
     between = " ".join(word for word in words if not is_content_word(word))
-    return is_content_word(words[-1]) and (not between or between in _JOINING)
+    joins_well = not between or between in _JOINING
+    return joins_well and is_content_word(words[-1]) and not _COUNTING.fullmatch(words[0])

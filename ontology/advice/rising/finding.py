@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ontology.advice.names import Names, identity
-from ontology.advice.patterns import long_forms, sampled
+from ontology.advice.patterns import long_forms
 from ontology.advice.rising.candidates import candidates
-from ontology.advice.rising.rates import first_recent, least_ratio, rate_in, span
+from ontology.advice.rising.rates import Rate, first_recent, least_ratio, rate_in, span
 from ontology.advice.rising.termhood import Surroundings
-from ontology.advice.usage import Use, usage_of
+from ontology.advice.usage import Spans, usage_of
 from ontology.reading.records import Ontology
 from tracer.errors import InputError
 from tracer.progress import note
 from tracer.series import Period, Series
-from tracer.texts import Mark, Texts, open_texts
+from tracer.text import STOP_WORDS, as_term
+from tracer.texts import Texts, open_texts
 
 LEAST_RISE = 1.5
 FEWEST_DOCUMENTS = 4
@@ -43,16 +45,11 @@ def rising_terms(
     series: Series, ontology: Ontology, count: int = 30, since: int | None = None, skip: Collection[str] = ()
 ) -> list[Rise]:
     """The `count` terms that rose most, less the ontology's names and the identities in `skip`."""
-    texts = open_texts(series)
-    if texts is None:
-        raise InputError(
-            f'Finding new terms takes the texts, and "{series.name}" has only vectors. '
-            "Give the terms to judge, or train a series on your texts."
-        )
+    _texts(series)
     cut = first_recent(series, since)
     before, recent = range(cut), range(cut, len(series.periods))
     note(f"Looking for terms that rose from {span(series, before)} to {span(series, recent)}.")
-    rises = rising_between(series, texts, ontology, before, recent, count, skip)
+    rises = rising_between(series, ontology, before, recent, count, skip)
     if not rises:
         note(
             "No term that the ontology lacks has risen clearly. Try another --since, or give terms to judge."
@@ -61,39 +58,69 @@ def rising_terms(
 
 
 def rising_between(
-    series: Series,
-    texts: Texts,
-    ontology: Ontology,
-    before: range,
-    recent: range,
-    count: int,
-    skip: Collection[str],
+    series: Series, ontology: Ontology, before: range, recent: range, count: int, skip: Collection[str] = ()
 ) -> list[Rise]:
+    """The same, between any two runs of periods."""
+    texts = _texts(series)
     names = Names(ontology)
-    ranked = sorted(_measured(series, texts, before, recent, _SHORTLIST + 10 * count), key=lambda m: m[0])
     kept: dict[str, Rise] = {}
-    for _, rise, use in ranked:
+    above: list[_Risen] = []
+    for risen in _ranked(list(_risen(series, before, recent, _SHORTLIST + 10 * count))):
         if len(kept) == count:
             break
-        if rise.term in names or identity(rise.term) in skip:
+        if _adds_nothing(risen, above):
             continue
-        # An acronym and what it stands for are one suggestion, under the long form.
-        if spelt := _long_form(texts, use):
-            if identity(spelt) in skip:
-                continue
-            if spelt not in names:
-                rise = replace(rise, term=spelt, variants=(rise.term, *rise.variants))
-        first = kept.setdefault(identity(rise.term), rise)
-        variants = dict.fromkeys([*first.variants, rise.term, *rise.variants])
-        kept[identity(rise.term)] = replace(first, variants=tuple(v for v in variants if v != first.term))
+        above.append(risen)
+        forms = _forms(series, risen, recent)
+        if any(identity(form) in skip for form in forms):
+            continue
+        # The acronym of a known name is itself news, if the ontology lacks it.
+        forms = [form for form in forms if form not in names]
+        if not forms or risen.phrase in names:
+            continue
+        met = (
+            r for r in kept.values() if set(map(identity, forms)) & set(map(identity, (r.term, *r.variants)))
+        )
+        rise = next(met, None) or Rise(
+            forms[0],
+            (),
+            span(series, before),
+            span(series, recent),
+            round(risen.then.per_million, 2),
+            round(risen.now.per_million, 2),
+            risen.now.documents,
+            round(risen.least, 2),
+        )
+        variants = {identity(form): form for form in (*forms, *rise.variants)}
+        variants.pop(identity(rise.term), None)
+        kept[rise.term] = replace(rise, variants=tuple(sorted(variants.values())))
     return list(kept.values())
 
 
-def _measured(
-    series: Series, texts: Texts, before: range, recent: range, most: int
-) -> Iterator[tuple[tuple[float, str], Rise, Use]]:
-    """The shortlisted phrases that surely rose and behave like terms, each with its sort key."""
-    usage, surroundings = usage_of(series), Surroundings(texts)
+def _texts(series: Series) -> Texts:
+    if texts := open_texts(series):
+        return texts
+    raise InputError(
+        f'Finding new terms takes the texts, and "{series.name}" has only vectors. '
+        "Give the terms to judge, or train a series on your texts."
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Risen:
+    phrase: str
+    then: Rate
+    now: Rate
+    least: float
+    topical: float
+    spans: Spans
+    """Its recent uses."""
+
+
+def _risen(series: Series, before: range, recent: range, most: int) -> Iterator[_Risen]:
+    """The shortlisted phrases that surely rose and that behave like terms, in all their spellings."""
+    texts, usage = _texts(series), usage_of(series)
+    surroundings = Surroundings(texts)
     seen: set[str] = set()
     for phrase in candidates(texts, before, recent, LEAST_RISE):
         if len(seen) == most:
@@ -104,32 +131,58 @@ def _measured(
         use = usage.find(phrase)
         then, now = rate_in(series, use, before), rate_in(series, use, recent)
         least = least_ratio(now, then)
-        if least < LEAST_RISE or now.effective_documents < FEWEST_DOCUMENTS:
-            continue
-        periods = texts.periods_at(use.spans[:, 0])
-        spans = sampled(use.spans[(periods >= recent.start) & (periods < recent.stop)])
-        if not surroundings.habits(spans[:, 0], spans[:, 1]).like_a_term:
-            continue
-        term = _as_written(texts, phrase, spans[:, 0])
-        rise = Rise(
-            term,
-            tuple(spelling for spelling in use.spellings if spelling != phrase)[:3],
-            span(series, before),
-            span(series, recent),
-            round(then.per_million, 2),
-            round(now.per_million, 2),
-            now.documents,
-            round(least, 2),
-        )
-        yield (-math.sqrt(now.effective_documents) * math.log(least), term), rise, use
+        if least >= LEAST_RISE and now.effective_documents >= FEWEST_DOCUMENTS:
+            start = int(use.counts[: recent.start].sum())
+            spans = use.spans[start : start + now.uses]
+            habits = surroundings.habits(spans, now.uses / now.tokens)
+            if habits.like_a_term:
+                yield _Risen(phrase, then, now, least, habits.topical, spans)
 
 
-def _as_written(texts: Texts, phrase: str, positions: np.ndarray) -> str:
-    return phrase
+def _ranked(found: list[_Risen]) -> list[_Risen]:
+    """By the sure size of the rise and its spread, marked down where texts only mention the phrase."""
+    # What is usual depends on the corpus: in one of bare titles, nothing is ever repeated.
+    usual = float(np.quantile([risen.topical for risen in found] or [0], 0.6))
+
+    def merit(risen: _Risen) -> float:
+        topical = min(1.0, (risen.topical + 0.05) / (usual + 0.05))
+        return math.log(risen.least) * math.log(risen.now.effective_documents) * topical
+
+    return sorted(found, key=lambda risen: (-merit(risen), risen.phrase))
 
 
-def _long_form(texts: Texts, use: Use) -> str:
-    """What the texts define an acronym as, if they mostly agree."""
-    forms = long_forms(texts, use.spans)
-    definitions = sum(times for _, times in forms)
-    return forms[0][0] if forms and forms[0][1] >= 3 and 2 * forms[0][1] > definitions else ""
+def _adds_nothing(risen: _Risen, above: list[_Risen]) -> bool:
+    """Whether it mostly stands inside better-ranked terms, or is a loose phrase around one."""
+    padded = f" {risen.phrase} "
+    if not STOP_WORDS.isdisjoint(padded.split()) and any(f" {other.phrase} " in padded for other in above):
+        return True
+    inside = np.zeros(len(risen.spans), bool)
+    for other in above:
+        nearest = other.spans[np.searchsorted(other.spans[:, 0], risen.spans[:, 0], side="right") - 1]
+        inside |= (nearest[:, 0] <= risen.spans[:, 0]) & (risen.spans[:, 1] <= nearest[:, 1])
+    return bool(inside.mean() > 0.5)
+
+
+def _as_written(texts: Texts, phrase: str, periods: range) -> str:
+    """The common spelling with the fewest capitals: "ChatGPT" keeps its own, and a title's go."""
+    written = Counter(
+        " ".join(passage.match.split())
+        for period in periods
+        for passage in texts.passages(phrase, 25, period, 0)
+    )
+    common = [
+        form for form, uses in written.items() if 10 * uses >= written.total() and as_term(form) == phrase
+    ]
+    return min(common, key=lambda form: (sum(map(str.isupper, form)), -written[form], form), default=phrase)
+
+
+def _forms(series: Series, risen: _Risen, recent: range) -> list[str]:
+    """The phrase and, for an acronym that the texts define, its long form, which leads if it is in use."""
+    texts = _texts(series)
+    written = _as_written(texts, risen.phrase, recent)
+    spelt = long_forms(texts, risen.spans)
+    if not spelt or spelt[0][1] < 3 or 2 * spelt[0][1] <= sum(times for _, times in spelt):
+        return [written]
+    forms = [_as_written(texts, spelt[0][0], recent), written]
+    in_use = 5 * rate_in(series, usage_of(series).find(spelt[0][0]), recent).documents >= risen.now.documents
+    return forms if in_use else forms[::-1]

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ontology.advice.patterns import sampled
+from ontology.advice.usage import Spans
 from tracer.marks import BREAKS, Mark
 from tracer.text import STOP_WORDS
 from tracer.texts import Positions, Texts
@@ -31,10 +33,12 @@ class Habits:
     """At the end of a noun phrase: low for adjectives and adverbs."""
     verbal: float
     """After "to", "we" or "can", or before an article: high for verbs."""
+    topical: float
+    """Of the documents that use it, those that use it again, beyond chance: low for stock phrases."""
 
     @property
     def like_a_term(self) -> bool:
-        return self.bound < 0.6 and self.formulaic < 0.5 and self.closing > 0.3 and self.verbal < 0.3
+        return self.bound < 0.6 and self.formulaic < 0.5 and self.closing > 0.25 and self.verbal < 0.3
 
 
 class Surroundings:
@@ -52,8 +56,9 @@ class Surroundings:
         flags[[self._texts.index[word] for word in words if word in self._texts.index]] = True
         return flags
 
-    def habits(self, first: Positions, last: Positions) -> Habits:
-        """Of the uses that run from each of `first` to each of `last`."""
+    def habits(self, spans: Spans, rate: float) -> Habits:
+        """Of the phrase with these uses, which come at `rate` a token."""
+        first, last = sampled(spans).T
         left, right = self._sides(first, last, BREAKS)
         sentences = np.hstack(self._sides(first, last, _SENTENCE))
         ends = (right[:, 0] < 0) | (self._stop[right[:, 0]] & ~self._article[right[:, 0]])
@@ -64,7 +69,16 @@ class Surroundings:
             # "Additionally," has punctuation on both sides, but so has an acronym in brackets.
             closing=float(np.mean(ends & ~(alone & (self._texts.marks[first] & _SENTENCE > 0)))),
             verbal=float(np.mean(self._before_verb[left[:, 0]] | self._article[right[:, 0]])),
+            topical=self._topical(spans[:, 0], rate),
         )
+
+    def _topical(self, positions: Positions, rate: float) -> float:
+        """Church's adaptation: a text that is about something names it more than once."""
+        documents, uses = np.unique(self._texts.documents_at(positions), return_counts=True)
+        expected = rate * (self._texts.starts[documents + 1] - self._texts.starts[documents])
+        # The Poisson chance of exactly one use, given that there is any.
+        once = np.sum(expected * np.exp(-expected) / -np.expm1(-expected))
+        return float(max(0.0, 1 - (np.sum(uses == 1) + 1) / (once + 1)))
 
     def _sides(self, first: Positions, last: Positions, breaks: int) -> tuple[Positions, Positions]:
         """The words on the left and on the right, nearest first, and -1 past a break."""
