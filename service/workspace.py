@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
     import service.advice
+    import service.advice.backtesting
     import service.catalogue
     import service.evaluation
     import service.frequencies
@@ -117,6 +118,7 @@ class Workspace:
         remove = service.upkeep.remove
         configure = service.upkeep.configure
         serve = service.web.server.serve
+        backtest = service.advice.backtesting.backtest
     else:
         train = _Job("service.series_sources")
         train_documents = _Job("service.series_sources")
@@ -153,6 +155,7 @@ class Workspace:
         remove = _Job("service.upkeep")
         configure = _Job("service.upkeep")
         serve = _Job("service.web.server")
+        backtest = _Job("service.advice.backtesting")
 
 
 @lru_cache(maxsize=16)
