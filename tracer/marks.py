@@ -38,8 +38,9 @@ def read_chunk(chunk: str) -> tuple[list[str], list[int]]:
     >>> words, marks == [Mark.OPEN | Mark.CAPITALS, Mark.CLOSE | Mark.COMMA]
     (['un'], True)
     """
-    if chunk.isascii() and chunk.isalpha():
-        words, marks = [chunk.lower()], [0, 0]
+    plain = chunk.rstrip(",.;:)")
+    if plain.isascii() and plain.isalnum():  # Most chunks, and several times faster.
+        words, marks = [plain.lower()], [0, _marks_in(chunk[len(plain) :])]
     else:
         parts = split_keeping_gaps(chunk)
         words, marks = parts[1::2], [_marks_in(gap) for gap in parts[::2]]

@@ -27,7 +27,12 @@ from service.workspace import Workspace
 @click.option(
     "--year-column", metavar="NAME", help="The column with the year or date.  [default: year, date]"
 )
-@click.option("--text-column", metavar="NAME", help="The column with the text.  [default: text, content]")
+@click.option(
+    "--text-column",
+    metavar="NAME",
+    multiple=True,
+    help="The column with the text; repeat it to join several.  [default: text, content, abstract]",
+)
 @click.option("--phrases/--no-phrases", default=True, show_default=True, help="Make frequent phrases terms.")
 @click.option("--dimensions", type=int, default=200, show_default=True, help="The length of a vector.")
 @click.option(

@@ -19,8 +19,31 @@ MOST_WORD_LIST_BYTES = 64 << 20
 CHUNK_ROWS = 4096
 _LIST_OF_STRINGS = b"".join(
     getattr(pickle, name)
-    for name in """PROTO FRAME MARK STOP LIST EMPTY_LIST APPEND APPENDS PUT BINPUT LONG_BINPUT MEMOIZE GET BINGET
-    LONG_BINGET STRING BINSTRING SHORT_BINSTRING UNICODE BINUNICODE SHORT_BINUNICODE BINBYTES SHORT_BINBYTES""".split()
+    for name in [
+        "PROTO",
+        "FRAME",
+        "MARK",
+        "STOP",
+        "LIST",
+        "EMPTY_LIST",
+        "APPEND",
+        "APPENDS",
+        "PUT",
+        "BINPUT",
+        "LONG_BINPUT",
+        "MEMOIZE",
+        "GET",
+        "BINGET",
+        "LONG_BINGET",
+        "STRING",
+        "BINSTRING",
+        "SHORT_BINSTRING",
+        "UNICODE",
+        "BINUNICODE",
+        "SHORT_BINUNICODE",
+        "BINBYTES",
+        "SHORT_BINBYTES",
+    ]
 )
 
 

@@ -63,7 +63,7 @@ def _text(lines: Iterator[tuple[int, bytes]], dimensions: int, most: int, member
         for row, (number, line) in zip(chunks[-1], chunk, strict=True):
             # From the right, because a few of GloVe's words hold spaces.
             word, *numbers = line.rsplit(maxsplit=dimensions)
-            if not _fill(row, numbers) or _numbers_ending(word) and b"." in word.split()[-1]:
+            if not _fill(row, numbers) or (_numbers_ending(word) and b"." in word.split()[-1]):
                 raise InputError(
                     f"{member.name}, line {number}: this is not a word and {dimensions} numbers. Is the file cut off?"
                 )

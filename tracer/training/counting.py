@@ -1,9 +1,9 @@
 """Counting each period's co-occurrences, shard by shard, into blocks of rows on disk."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,9 @@ from tracer.training.terms import Terms
 Matrix = csr_array[np.uint32]
 # Frequent words have far fuller rows, so their blocks are shorter.
 BLOCK_STARTS = (0, 1000, 3000, 6000, 10_000, 15_000, 20_000, 35_000, 60_000)
+# A period's counts go to disk in parts once they hold this many cells, of 8 bytes each.
+MOST_CELLS_IN_MEMORY = 60_000_000
+SLICE_CELLS = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -31,17 +34,22 @@ class Counts:
     blocks: list[slice]
     scratch: Path
 
-    def path(self, period: int, block: slice) -> Path:
-        return self.scratch / f"counts-{period}-{block.start}.npz"
+    def folder(self, period: int, block: slice) -> Path:
+        return self.scratch / f"counts-{period}-{block.start}"
 
-    def matrix(self, period: int, block: slice) -> Matrix:
-        return csr_array(load_npz(self.path(period, block)))
-
-    def pooled(self, block: slice) -> Matrix:
+    def matrix(self, periods: Iterable[int], block: slice) -> Matrix:
+        """One block of rows, summed over these periods."""
         total = Sum()
-        for period in range(len(self.uses)):
-            total.add(self.matrix(period, block))
+        for period in periods:
+            for part in self.folder(period, block).iterdir():
+                total.add(csr_array(load_npz(part)))
         return total.result()
+
+
+def row_slices(matrix: Matrix) -> Iterator[Matrix]:
+    """The matrix in one or more runs of rows, each small enough to work on or to send."""
+    cuts = np.searchsorted(matrix.indptr, np.arange(SLICE_CELLS, matrix.nnz, SLICE_CELLS))
+    return (matrix[start:end] for start, end in pairwise([0, *cuts.tolist(), matrix.shape[0]]))
 
 
 class Sum:
@@ -50,12 +58,17 @@ class Sum:
     def __init__(self) -> None:
         self._parts: list[Matrix] = []
 
+    @property
+    def cells(self) -> int:
+        return sum(part.nnz for part in self._parts)
+
     def add(self, matrix: Matrix) -> None:
         while self._parts and self._parts[-1].nnz <= 4 * matrix.nnz:
             matrix = self._parts.pop() + matrix
         self._parts.append(matrix)
 
     def result(self) -> Matrix:
+        """The sum so far, which is then forgotten."""
         total = self._parts.pop()
         while self._parts:
             total = self._parts.pop() + total
@@ -79,13 +92,15 @@ def count_periods(
     )
     for period, own in enumerate(spans):
         sums = [Sum() for _ in blocks]
-        for uses, matrix in islice(counted, len(own)):
+        for done, (uses, matrix) in enumerate(islice(counted, len(own)), 1):
             counts.uses[period] += uses
             counts.context_totals[period] += matrix.sum(axis=0).astype(np.int64)
             for total, block in zip(sums, blocks, strict=True):
                 total.add(matrix[block])
-        for total, block in zip(sums, blocks, strict=True):
-            save_npz(counts.path(period, block), total.result(), compressed=False)
+            if done == len(own) or sum(total.cells for total in sums) > MOST_CELLS_IN_MEMORY:
+                for total, block in zip(sums, blocks, strict=True):
+                    counts.folder(period, block).mkdir(exist_ok=True)
+                    save_npz(counts.folder(period, block) / f"{done}.npz", total.result(), compressed=False)
     next(counted, None)  # Ends the progress bar.
     return counts
 

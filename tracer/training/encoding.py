@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, count
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,11 +74,15 @@ def encode(texts: list[str]) -> Encoded:
     chunks = np.array(numbered, dtype=np.int32)
 
     word_ids: defaultdict[str, int] = defaultdict(count().__next__)
-    read = [read_chunk(chunk) for chunk in chunk_ids]
-    sizes = np.array([len(words) for words, _ in read], dtype=np.int64)
-    all_words = np.array([word_ids[word] for words, _ in read for word in words], dtype=np.int32)
-    all_marks = np.fromiter(chain.from_iterable(marks[:-1] for _, marks in read), dtype=np.uint8)
-    trailing = np.array([marks[-1] for _, marks in read], dtype=np.uint8)[chunks]
+    listed_words: list[int] = []
+    listed_marks, left_over, listed_sizes = bytearray(), bytearray(), []
+    for words, own_marks in map(read_chunk, chunk_ids):
+        listed_words += map(word_ids.__getitem__, words)
+        left_over.append(own_marks.pop())
+        listed_marks.extend(own_marks)
+        listed_sizes.append(len(words))
+    all_words, all_marks = np.array(listed_words, dtype=np.int32), np.array(listed_marks, dtype=np.uint8)
+    sizes, trailing = np.array(listed_sizes, dtype=np.int64), np.array(left_over, dtype=np.uint8)[chunks]
 
     entries = spread((np.cumsum(sizes) - sizes)[chunks], sizes[chunks])
     ends = np.concatenate([[0], np.cumsum(sizes[chunks])])

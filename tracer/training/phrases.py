@@ -111,8 +111,10 @@ def learn_phrases(corpus: Corpus, grammar: Grammar, workers: Workers) -> Phrases
     keys, uses = np.empty(0, dtype=np.uint64), np.empty(0)
     counted = workers.map(partial(_count_runs, grammar), map(corpus.read, spans))
     for more_keys, more_uses in track(counted, "Finding phrases", len(spans)):
-        keys, places = np.unique(np.concatenate([keys, more_keys]), return_inverse=True)
-        uses = np.bincount(places, np.concatenate([uses, more_uses]))
+        keys, uses = np.concatenate([keys, more_keys]), np.concatenate([uses, more_uses])
+        order = np.argsort(keys, kind="stable")  # Merges two sorted runs in linear time.
+        distinct = np.flatnonzero(np.diff(keys[order], prepend=np.uint64(0)))
+        keys, uses = keys[order[distinct]], np.add.reduceat(uses[order], distinct)
     frequent = uses >= max(LEAST_USES, corpus.size / 1_000_000)
     counts = dict(zip(keys[frequent].tolist(), uses[frequent].tolist(), strict=True))
     size = corpus.size

@@ -25,6 +25,9 @@ from tracer.training.settings import TrainingSettings
 from tracer.training.terms import choose_terms, least_uses
 from tracer.training.thin import period_tokens, thin_advice
 
+# Done in this process before others would have started.
+SMALL_CORPUS_TOKENS = 3_000_000
+
 
 def train_series(
     documents: Iterable[tuple[int, str]],
@@ -48,6 +51,8 @@ def train_series(
         TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch,
     ):
         corpus = store_corpus(_within_years(documents, settings), folder / FOLDER, Path(scratch), pool)
+        if corpus.size < SMALL_CORPUS_TOKENS and settings.algorithm == "ppmi" and not scheduler:
+            pool = Workers()
         described = {"kind": "trained", **asdict(settings), "documents": int(corpus.pieces["opens"].sum())}
         return _train(corpus, name, settings, Path(scratch), pool, {**described, **(origin or {})})
 
