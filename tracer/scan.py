@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from tracer.rough_scores import write_scores
-from tracer.space import Floats, Ids, Mask, Space, pick, rank
+from tracer.space import Floats, Ids, Space, pick, rank
 
 _BLOCK = 16
-_SHORTLISTED_AT_ONCE = 2048
-"""So many vectors fit the processor's cache."""
+_VECTORS_AT_ONCE = 1024
+_SLIGHT = 1e-3
+"""Under this margin, rough scores all but always have the right order."""
+
+
+class Pools(NamedTuple):
+    """For some of a scan's queries, the best words in order, their exact scores and their vectors."""
+
+    rows: Ids
+    ids: Ids
+    scores: Floats
+    vectors: Floats
 
 
 class Scan:
@@ -26,6 +37,7 @@ class Scan:
         self.space = space
         self.queries = queries if queries.ndim == 3 else queries[:, None]
         self.seeds = None if seeds is None else space.only_present(seeds)
+        self.all = np.arange(len(queries))
         words = len(space.ids)
         self.scores = np.empty((len(queries), (words // _BLOCK + 1) * _BLOCK), np.float32)
         self.scores[:, words:] = -np.inf
@@ -63,37 +75,50 @@ class Scan:
             ids = np.concatenate([ids, seeds], axis=1)
         return ids, scores[:, 0].astype(np.float64) + self.margin
 
-    def deepen(
-        self, depth: int, settle: Callable[[Ids, Ids, Floats], Mask], which: Ids | None = None
-    ) -> None:
-        """Hand `settle(which, shortlist, bound)` longer lists until it is sure for every query."""
-        pending = np.arange(len(self.queries)) if which is None else which
+    def pools(self, count: int, with_seeds: bool = False, which: Ids | None = None) -> Iterator[Pools]:
+        """Exactly the `count` best words of each query, or of those in `which`, a few queries at a time.
+
+        `with_seeds` counts the seeds among them whatever their scores.
+        """
+        pending = self.all if which is None else which
+        depth = count + 2 if self.margin < _SLIGHT else 2 * count
         while len(pending):
-            step = max(1, _SHORTLISTED_AT_ONCE // depth)
             unsure = []
-            for first in range(0, len(pending), step):
-                part = pending[first : first + step]
+            for part in in_pieces(pending, depth):
                 ids, bound = self.shortlist(part, depth)
-                unsure.append(part[~settle(part, ids, bound) & (bound > -np.inf)])
-            pending = np.concatenate(unsure)
-            depth *= 4
+                vectors = self.space.vectors(ids)
+                scores = (self.queries[part] @ vectors.swapaxes(1, 2)).min(axis=1)
+                scores[ids < 0] = -np.inf
+                order = rank(self.space.series, ids, scores)
+                lowest = scores[pick(ids, order[:, :count][:, -1:])][:, 0]
+                sure = (lowest > bound) | (bound == -np.inf)
+                if with_seeds and self.seeds is not None:
+                    order = _keeping_last(order, self.seeds.shape[1], count)
+                best = np.flatnonzero(sure)[:, None], order[sure, :count]
+                if sure.any():
+                    yield Pools(part[sure], ids[best], scores[best], vectors[best])
+                unsure.append(part[~sure])
+            pending, depth = np.concatenate(unsure), 3 * depth
 
     def nearest(self, count: int, which: Ids | None = None) -> tuple[Ids, Floats]:
-        """Exactly the `count` best words of each query, in order, and their scores.
-
-        `which`, ascending, limits the answer to some of the queries.
-        """
-        which = np.arange(len(self.queries)) if which is None else which
-        found = np.full((len(which), count), -1, np.intp)
+        """The ids and scores of `pools` as two tables, padded with -1 and -inf. `which` must ascend."""
+        which = self.all if which is None else which
+        ids = np.full((len(which), count), -1, np.intp)
         scores = np.full((len(which), count), -np.inf)
+        for found in self.pools(count, which=which):
+            places = which.searchsorted(found.rows), slice(found.ids.shape[1])
+            ids[places], scores[places] = found.ids, found.scores
+        return ids, scores
 
-        def settle(part: Ids, ids: Ids, bound: Floats) -> Mask:
-            exact = (self.queries[part] @ self.space.vectors(ids).swapaxes(1, 2)).min(axis=1)
-            exact[ids < 0] = -np.inf
-            best = pick(ids, rank(self.space.series, ids, exact)[:, :count])
-            places, width = which.searchsorted(part), best[1].shape[1]
-            found[places, :width], scores[places, :width] = ids[best], exact[best]
-            return scores[places, -1] > bound
 
-        self.deepen(count + 2 if self.margin < 1e-3 else 2 * count + 8, settle, which)
-        return found, scores
+def in_pieces(rows: Ids, vectors_each: int) -> list[Ids]:
+    """The rows in runs whose vectors fit the processor's cache."""
+    step = max(1, _VECTORS_AT_ONCE // vectors_each)
+    return [rows[first : first + step] for first in range(0, len(rows), step)]
+
+
+def _keeping_last(order: Ids, last: int, count: int) -> Ids:
+    """The first `count` places of each order, where the `last` highest places push out others if need be."""
+    required = order >= order.shape[1] - last
+    kept = required | (np.cumsum(~required, axis=1) <= count - last)
+    return order[kept].reshape(len(order), -1)

@@ -35,13 +35,18 @@ def on_grid(vectors: NDArray[np.floating]) -> Floats:
 
 def unit(vectors: Floats) -> Floats:
     """The vectors scaled to length 1 and put on the grid. Zero vectors stay zero."""
-    lengths = np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True))
+    lengths: Floats = np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True))
     return on_grid(vectors / np.maximum(lengths, 1e-30))
 
 
 def cosines(vectors: Floats) -> Floats:
     """All pairs' cosines within each stack of vectors."""
     return vectors @ vectors.swapaxes(-1, -2)
+
+
+def dot(vectors: Floats, one: Floats) -> Floats:
+    """The cosines of each stack of vectors to that stack's one vector."""
+    return (vectors @ one[..., None])[..., 0]
 
 
 @derived

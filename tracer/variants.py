@@ -20,7 +20,7 @@ _LEAST_COSINE = 0.25
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"[-' ’]", ""),  # noqa: RUF001
+        (r"[-' ’]", ""),
         (r"(?<=\w\w)ies$", "y"),
         (r"(?<=\w)(ss|x|z|ch|sh)es$", r"\1"),
         (r"(?<=\w\w[^s])s$", ""),

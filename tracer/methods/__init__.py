@@ -64,6 +64,11 @@ METHODS: Mapping[str, Method] = {
             "anchored",
             "Cohesive networks that may change fast but stay tied to where the concept began.",
             "anchored:follow",
+            {
+                "cohesion": Parameter(0.5, 0, 10, "how much a word's weakest edge counts against closeness"),
+                "loyalty": Parameter(0.05, 0, 1, "the head start of the last network's words, as a cosine"),
+                "drift": Parameter(0.2, 0, 10, "how far the last network pulls the centre from the anchor"),
+            },
         ),
         Method(
             "maximin",
@@ -106,7 +111,7 @@ METHODS: Mapping[str, Method] = {
         ),
     )
 }
-DEFAULT_METHOD = "maximin"
+DEFAULT_METHOD = "anchored"
 
 
 def find_method(name: str) -> Method:

@@ -8,8 +8,8 @@ import numpy as np
 
 from tracer.methods.batch import Batch
 from tracer.methods.first_network import first_networks
-from tracer.scan import Scan
-from tracer.space import Floats, Ids, Mask, Space, on_grid, pick, rank
+from tracer.scan import Scan, in_pieces
+from tracer.space import Floats, Ids, Mask, Space, on_grid, pick
 
 _FIRST_DEPTH = 32
 
@@ -20,7 +20,8 @@ def follow(batch: Batch) -> Iterator[Ids]:
     yield members
     for space in batch.spaces[1:]:
         present = space.has(members)
-        whole, lost = present.all(axis=1), ~present.any(axis=1)
+        count = present.sum(axis=1)
+        whole, lost = count == batch.size, count == 0
         members = members.copy()
         if whole.any():
             members[whole] = _swap(space, members[whole], batch.seeds[whole])
@@ -92,24 +93,41 @@ def _newcomers(
     `rest` is the weakest edge among the members kept. The answer is exact for the way that
     makes the best network, provided that this network's weakest edge is above `to_beat`.
     """
-    core = kept.all(axis=1)
+    core = kept.min(axis=1)
     centre = (core[:, None] @ vectors)[:, 0] / core.sum(axis=1, keepdims=True)
     found, own = np.full(rest.shape, -1, np.intp), np.full(rest.shape, -np.inf)
 
-    def settle(part: Ids, ids: Ids, bound: Floats) -> Mask:
-        ids[space.among(ids, members[part])] = -1
-        edges = vectors[part] @ space.vectors(ids).swapaxes(1, 2)
-        lowest = np.where(kept[part][..., None], edges[:, None], np.inf).min(axis=2)
-        lowest = np.where(ids[:, None] >= 0, lowest, -np.inf)
-        best = rank(space.series, ids[:, None].repeat(kept.shape[1], axis=1), lowest)[..., 0]
-        found[part], own[part] = ids[pick(ids, best)], lowest.max(axis=2)
-
-        raised = np.minimum(rest[part], own[part])
-        top, ceiling = raised.max(axis=1), rest[part].max(axis=1)
-        # Once the kept words set the weakest edge, a rival only has to have a better own edge.
-        tie_break = np.where(raised == top[:, None], own[part], -np.inf).max(axis=1)
-        beaten = bound < np.where(top == ceiling, tie_break, top)
-        return beaten | (np.minimum(ceiling, bound) <= to_beat[part])  # type: ignore[no-any-return]
-
-    Scan(space, on_grid(centre), seeds).deepen(_FIRST_DEPTH, settle)
+    scan = Scan(space, on_grid(centre), seeds)
+    pending, depth = scan.all, _FIRST_DEPTH
+    while len(pending):
+        unsure = []
+        for part in in_pieces(pending, depth):
+            ids, bound = scan.shortlist(part, depth)
+            ids[space.among(ids, members[part])] = -1
+            found[part], own[part] = _best_joined(space, ids, vectors[part], kept[part])
+            unsure.append(part[_could_be_beaten(bound, own[part], rest[part], to_beat[part])])
+        pending, depth = np.concatenate(unsure), 4 * depth
     return found, own
+
+
+def _best_joined(space: Space, ids: Ids, members: Floats, kept: Mask) -> tuple[Ids, Floats]:
+    edges = members @ space.vectors(ids).swapaxes(1, 2)
+    lowest = np.where(kept[..., None], edges[:, None], np.inf).min(axis=2)
+    lowest = np.where(ids[:, None] >= 0, lowest, -np.inf)
+    own = lowest.max(axis=2)
+    best = ids[pick(ids, lowest.argmax(axis=2))]
+    tied = lowest == own[..., None]
+    if np.count_nonzero(tied) > own.size:
+        for row, way in np.argwhere(own > -np.inf):
+            best[row, way] = min(ids[row, tied[row, way]], key=space.series.words.__getitem__)
+    return best, own
+
+
+def _could_be_beaten(bound: Floats, own: Floats, rest: Floats, to_beat: Floats) -> Mask:
+    """Whether a word whose own weakest edge is at most `bound` might make a better swap."""
+    raised = np.minimum(rest, own)
+    top, ceiling = raised.max(axis=1), rest.max(axis=1)
+    # Once the kept words set the weakest edge, a rival only has to have a better own edge.
+    tie_break = np.where(raised == top[:, None], own, -np.inf).max(axis=1)
+    rival: Mask = bound >= np.where(top == ceiling, tie_break, top)
+    return rival & (np.minimum(ceiling, bound) > to_beat)
