@@ -14,9 +14,10 @@ from ontology.advice.names import identity, unqualified
 from ontology.advice.usage import usage_of
 from ontology.reading import Ontology, OntologyClass
 from service.charts import Figure, line_chart, timeline
-from tracer import Trace, trace_many
 from tracer.passages import Passage
 from tracer.series import Period, Series
+from tracer.trace import Trace
+from tracer.tracing import trace_many
 
 PASSAGES = 4
 _CHART_WIDTH = 560

@@ -25,7 +25,10 @@ class Advised(list[Advice]):
     """
 
     def __init__(
-        self, advice: Iterable[Advice], rises: Mapping[str, Rise], find_stale: Callable[[], list[StaleLabel]]
+        self,
+        advice: Iterable[Advice],
+        rises: Mapping[str, Rise],
+        find_stale: Callable[[], list[StaleLabel]] = list,
     ) -> None:
         super().__init__(advice)
         self.rises = rises

@@ -49,52 +49,35 @@ def rising_terms(
     cut = first_recent(series, since)
     before, recent = range(cut), range(cut, len(series.periods))
     note(f"Looking for terms that rose from {span(series, before)} to {span(series, recent)}.")
-    rises = rising_between(series, ontology, before, recent, count, skip)
-    if not rises:
-        note(
-            "No term that the ontology lacks has risen clearly. Try another --since, or give terms to judge."
-        )
-    return rises
-
-
-def rising_between(
-    series: Series, ontology: Ontology, before: range, recent: range, count: int, skip: Collection[str] = ()
-) -> list[Rise]:
-    """The same, between any two runs of periods."""
-    texts = _texts(series)
-    names = Names(ontology)
-    kept: dict[str, Rise] = {}
+    names, taken = Names(ontology), set(skip)
+    rises: list[Rise] = []
     above: list[_Risen] = []
     for risen in _ranked(list(_risen(series, before, recent, _SHORTLIST + 10 * count))):
-        if len(kept) == count:
-            break
         if _adds_nothing(risen, above):
             continue
         above.append(risen)
         forms = _forms(series, risen, recent)
-        if any(identity(form) in skip for form in forms):
-            continue
+        keys = set(map(identity, forms))
         # The acronym of a known name is itself news, if the ontology lacks it.
         forms = [form for form in forms if form not in names]
-        if not forms or risen.phrase in names:
-            continue
-        met = (
-            r for r in kept.values() if set(map(identity, forms)) & set(map(identity, (r.term, *r.variants)))
-        )
-        rise = next(met, None) or Rise(
-            forms[0],
-            (),
-            span(series, before),
-            span(series, recent),
-            round(risen.then.per_million, 2),
-            round(risen.now.per_million, 2),
-            risen.now.documents,
-            round(risen.least, 2),
-        )
-        variants = {identity(form): form for form in (*forms, *rise.variants)}
-        variants.pop(identity(rise.term), None)
-        kept[rise.term] = replace(rise, variants=tuple(sorted(variants.values())))
-    return list(kept.values())
+        if forms and risen.phrase not in names and keys.isdisjoint(taken):
+            figures = round(risen.then.per_million, 2), round(risen.now.per_million, 2), risen.now.documents
+            spans = span(series, before), span(series, recent)
+            rises.append(Rise(forms[0], tuple(forms[1:]), *spans, *figures, round(risen.least, 2)))
+        elif len(forms) > 1:
+            rises = [_with_variants(rise, forms) if identity(rise.term) in keys else rise for rise in rises]
+        taken |= keys
+        if len(rises) == count:
+            break
+    if not rises:
+        note("No term that the ontology lacks has risen clearly. Try another --since, or name some terms.")
+    return rises
+
+
+def _with_variants(rise: Rise, forms: list[str]) -> Rise:
+    variants = {identity(form): form for form in (*forms, *rise.variants)}
+    del variants[identity(rise.term)]
+    return replace(rise, variants=tuple(variants.values()))
 
 
 def _texts(series: Series) -> Texts:
@@ -121,6 +104,7 @@ def _risen(series: Series, before: range, recent: range, most: int) -> Iterator[
     """The shortlisted phrases that surely rose and that behave like terms, in all their spellings."""
     texts, usage = _texts(series), usage_of(series)
     surroundings = Surroundings(texts)
+    stretch = texts.period_starts[[recent.start, recent.stop]].tolist()
     seen: set[str] = set()
     for phrase in candidates(texts, before, recent, LEAST_RISE):
         if len(seen) == most:
@@ -135,7 +119,7 @@ def _risen(series: Series, before: range, recent: range, most: int) -> Iterator[
             start = int(use.counts[: recent.start].sum())
             spans = use.spans[start : start + now.uses]
             habits = surroundings.habits(spans, now.uses / now.tokens)
-            if habits.like_a_term:
+            if habits.like_a_term and surroundings.coheres(phrase, *stretch):
                 yield _Risen(phrase, then, now, least, habits.topical, spans)
 
 

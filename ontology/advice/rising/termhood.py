@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,15 +11,35 @@ from numpy.typing import NDArray
 from ontology.advice.patterns import sampled
 from ontology.advice.usage import Spans
 from tracer.marks import BREAKS, Mark
-from tracer.text import STOP_WORDS
+from tracer.text import STOP_WORDS, join_words, tokenise
 from tracer.texts import Positions, Texts
 
 _REACH = 4
+_LEAST_LIFT = 3
+_LEAST_DEPENDENCE = 0.2
 _SENTENCE = int(Mark.STOP | Mark.DOCUMENT)
 _ARTICLES = frozenset("the a an its their our his her".split())  # noqa: SIM905
 _BEFORE_VERBS = frozenset(
-    "to we they i it can could will would shall should must may also not which who".split()
-)  # noqa: SIM905
+    [
+        "to",
+        "we",
+        "they",
+        "i",
+        "it",
+        "can",
+        "could",
+        "will",
+        "would",
+        "shall",
+        "should",
+        "must",
+        "may",
+        "also",
+        "not",
+        "which",
+        "who",
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -71,6 +92,23 @@ class Surroundings:
             verbal=float(np.mean(self._before_verb[left[:, 0]] | self._article[right[:, 0]])),
             topical=self._topical(spans[:, 0], rate),
         )
+
+    def coheres(self, phrase: str, start: int, end: int) -> bool:
+        """Whether a phrase's parts belong together between two positions, rather than merely meet."""
+
+        def uses(words: list[str]) -> int:
+            return int(np.ptp(np.searchsorted(self._texts.occurrences(join_words(words)), [start, end])))
+
+        words = tokenise(phrase)
+        content = [place for place, word in enumerate(words) if word not in STOP_WORDS]
+        for last, first in pairwise(content):
+            whole, left, right = uses(words), uses(words[: last + 1]), uses(words[first:])
+            if whole * (end - start) < _LEAST_LIFT * left * right:
+                return False
+            # Any noun can stand before "of", so there one side must also depend on the other.
+            if first > last + 1 and whole < _LEAST_DEPENDENCE * min(left, right):
+                return False
+        return True
 
     def _topical(self, positions: Positions, rate: float) -> float:
         """Church's adaptation: a text that is about something names it more than once."""
