@@ -13,7 +13,4 @@ _PACKAGES = {
 
 def font_files() -> dict[str, Path]:
     """Each font file that we use, by its name."""
-    return {
-        name: Path(str(files(package) / "files" / name))
-        for name, package in _PACKAGES.items()
-    }
+    return {name: Path(str(files(package) / "files" / name)) for name, package in _PACKAGES.items()}

@@ -25,13 +25,7 @@ def environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    jinja.filters.update(
-        fixed=fixed,
-        percent=percent,
-        thousands=thousands,
-        counted=counted,
-        span=span_text,
-    )
+    jinja.filters.update(fixed=fixed, percent=percent, thousands=thousands, counted=counted, span=span_text)
     jinja.tests["web_address"] = is_web_address
     return jinja
 
@@ -54,11 +48,7 @@ def fixed(value: float | None, digits: int = 2) -> str:
 
 def percent(share: float | None, digits: int = 0) -> str:
     """A share of one as a percentage."""
-    return (
-        "–"
-        if share is None or not math.isfinite(share)
-        else f"{fixed(share * 100, digits)}%"
-    )
+    return "–" if share is None or not math.isfinite(share) else f"{fixed(share * 100, digits)}%"
 
 
 def thousands(number: float | None) -> str:
@@ -93,17 +83,13 @@ class _Inlined:
 @cache
 def _inlined() -> _Inlined:
     static = files("service") / "static"
-    style, script = (
-        (static / name).read_text("utf-8") for name in ("base.css", "tables.js")
-    )
+    style, script = ((static / name).read_text("utf-8") for name in ("base.css", "tables.js"))
     policy = (
         f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
         "img-src data:; base-uri 'none'"
     )
-    return _Inlined(Markup(style), Markup(script), policy)  # noqa: S704 (our own files)
+    return _Inlined(Markup(style), Markup(script), policy)
 
 
 def _digest(source: str) -> str:
-    return (
-        "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
-    )
+    return "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()

@@ -27,21 +27,12 @@ class Bar:
 
 
 def bar_chart(
-    bars: Sequence[Bar],
-    *,
-    title: str,
-    x_label: str = "",
-    digits: int = 2,
-    width: int = 640,
+    bars: Sequence[Bar], *, title: str, x_label: str = "", digits: int = 2, width: int = 640
 ) -> Figure:
     """A bar per row, in the order given, each with its value written beside it."""
-    ends = [
-        end for bar in bars for end in (bar.value, bar.low, bar.high) if _is_number(end)
-    ]
+    ends = [end for bar in bars for end in (bar.value, bar.low, bar.high) if _is_number(end)]
     labels = [shorten(bar.label, width * 0.36) for bar in bars]
-    numbers = [
-        f"{bar.value:.{digits}f}" if _is_number(bar.value) else "n/a" for bar in bars
-    ]
+    numbers = [f"{bar.value:.{digits}f}" if _is_number(bar.value) else "n/a" for bar in bars]
     left = 12 + max(map(text_width, labels), default=0)
     right = 18 + max(map(text_width, numbers), default=0)
 
@@ -56,24 +47,13 @@ def bar_chart(
         y = plot.y(row)
         hint(write(plot.canvas, -8, y, labels[row], text_anchor="end"), bar.label)
         colour = MUTED if bar.muted else INK
-        write(
-            plot.canvas,
-            plot.width + right - 2,
-            y,
-            numbers[row],
-            text_anchor="end",
-            fill=colour,
-        )
-        if (
-            bar.low is not None
-            and bar.high is not None
-            and _is_number(bar.low + bar.high)
-        ):
+        write(plot.canvas, plot.width + right - 2, y, numbers[row], text_anchor="end", fill=colour)
+        if bar.low is not None and bar.high is not None and _is_number(bar.low + bar.high):
             low, high = plot.x(bar.low), plot.x(bar.high)
             path = f"M{low:.1f} {y - 4:.1f}v8m0 -4H{high:.1f}m0 -4v8"
             whisker = add(plot.canvas, "path", d=path, stroke=INK, fill="none")
             hint(whisker, f"{bar.low:.{digits}f} to {bar.high:.{digits}f}")
-    return finish(root, title, width, plot.height + (52 if x_label else 32))
+    return finish(root, title, width, plot.height + (54 if x_label else 32))
 
 
 def _draw_bars(plot: Plot, bars: Sequence[Bar]) -> None:
@@ -88,9 +68,7 @@ def _draw_bars(plot: Plot, bars: Sequence[Bar]) -> None:
             plot.draw(leather.Bars(fill), leather.Series(data), rows)
             for rectangle in plot.canvas[-1]:
                 top = float(rectangle.attrib["y"]) + 3.5
-                rectangle.attrib.update(
-                    y=f"{top:.1f}", height=str(_ROW - 10), stroke=edge
-                )
+                rectangle.attrib.update(y=f"{top:.1f}", height=str(_ROW - 10), stroke=edge)
 
 
 def _is_number(value: float | None) -> bool:

@@ -51,25 +51,16 @@ def add(parent: Element, tag: str, **attributes: Attribute) -> Element:
     )
 
 
-def write(
-    parent: Element, x: float, y: float, text: str, **attributes: Attribute
-) -> Element:
+def write(parent: Element, x: float, y: float, text: str, **attributes: Attribute) -> Element:
     """Append a line of text whose middle is at height ``y``."""
     element = add(parent, "text", x=x, y=y, dy=".33em", **attributes)
     element.text = legal(text)
     return element
 
 
-def write_over(
-    parent: Element, x: float, y: float, text: str, **attributes: Attribute
-) -> Element:
+def write_over(parent: Element, x: float, y: float, text: str, **attributes: Attribute) -> Element:
     """Append text with a white rim, so that it stays legible where lines pass behind it."""
-    rim = {
-        "stroke": WHITE,
-        "stroke_width": 3,
-        "stroke_linejoin": "round",
-        "paint_order": "stroke",
-    }
+    rim = {"stroke": WHITE, "stroke_width": 3, "stroke_linejoin": "round", "paint_order": "stroke"}
     return write(parent, x, y, text, **{**rim, **attributes})  # type: ignore[dict-item]
 
 
@@ -115,35 +106,23 @@ def shorten(text: str, width: float, size: float = FONT_SIZE) -> str:
     return text
 
 
-def marker(
-    parent: Element, shape: int, x: float, y: float, colour: str, r: float = 3
-) -> Element:
+def marker(parent: Element, shape: int, x: float, y: float, colour: str, r: float = 3) -> Element:
     """A disc, square, diamond, triangle or ring: what tells marks apart without colour."""
     match shape % 5:
         case 0:
             return add(parent, "circle", cx=x, cy=y, r=r, fill=colour)
         case 1:
-            return add(
-                parent, "rect", x=x - r, y=y - r, width=2 * r, height=2 * r, fill=colour
-            )
+            return add(parent, "rect", x=x - r, y=y - r, width=2 * r, height=2 * r, fill=colour)
         case 2:
             r *= 1.35
-            return polygon(
-                parent, [(x - r, y), (x, y - r), (x + r, y), (x, y + r)], fill=colour
-            )
+            return polygon(parent, [(x - r, y), (x, y - r), (x + r, y), (x, y + r)], fill=colour)
         case 3:
             r *= 1.25
-            return polygon(
-                parent, [(x - r, y + r), (x, y - r), (x + r, y + r)], fill=colour
-            )
-    return add(
-        parent, "circle", cx=x, cy=y, r=r, fill=WHITE, stroke=colour, stroke_width=1.5
-    )
+            return polygon(parent, [(x - r, y + r), (x, y - r), (x + r, y + r)], fill=colour)
+    return add(parent, "circle", cx=x, cy=y, r=r, fill=WHITE, stroke=colour, stroke_width=1.5)
 
 
-def polygon(
-    parent: Element, points: list[tuple[float, float]], **attributes: Attribute
-) -> Element:
+def polygon(parent: Element, points: list[tuple[float, float]], **attributes: Attribute) -> Element:
     """Append a closed shape through the points."""
     corners = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
     return add(parent, "polygon", points=corners, **attributes)

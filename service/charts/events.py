@@ -4,33 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from service.charts.drawing import (
-    BLUE,
-    INK,
-    RED,
-    hint,
-    link,
-    marker,
-    shorten,
-    text_width,
-    write_over,
-)
+from service.charts.drawing import BLUE, INK, MUTED, RED, hint, link, marker, shorten, text_width, write_over
 from service.charts.figure import Figure, finish
 from service.charts.plot import Plot, Scale
 
-_ROW = 19
+_ROW = 21
 _MOST_ROWS = 24
 
 
 @dataclass(frozen=True)
 class Event:
-    """Something that happened in a year. A ``marked`` one is a bold diamond, not a disc."""
+    """Something that happened in a year. It is a disc; a bold diamond if ``marked``, a ring if ``muted``."""
 
     year: int
     label: str
     marked: bool = False
     href: str | None = None
     note: str = ""
+    muted: bool = False
 
 
 def event_chart(events: Sequence[Event], *, title: str, width: int = 640) -> Figure:
@@ -42,7 +33,7 @@ def event_chart(events: Sequence[Event], *, title: str, width: int = 640) -> Fig
     scale, left, inner = Scale.of_years(min(years), max(years)), 18, width - 36
     rows: list[list[tuple[float, float]]] = [[] for _ in range(_MOST_ROWS)]
     placed = []
-    for event in sorted(events, key=lambda event: (not event.marked, event.year)):
+    for event in sorted(events, key=lambda event: (not event.marked, event.muted, event.year)):
         x = scale.project(event.year, 0, inner)
         label = shorten(event.label, inner / 2)
         length = text_width(label) * (1.06 if event.marked else 1) + 10
@@ -59,9 +50,8 @@ def event_chart(events: Sequence[Event], *, title: str, width: int = 640) -> Fig
     plot.axis("bottom", lambda year: str(int(year)))
     for event, x, row, label, leftwards in placed:
         y = _ROW * (row + 0.5)
-        dot = marker(
-            plot.canvas, 2 * event.marked, x, y, RED if event.marked else BLUE, 3.4
-        )
+        shape, colour = (2, RED) if event.marked else (4, MUTED) if event.muted else (0, BLUE)
+        dot = marker(plot.canvas, shape, x, y, colour, 2.6 if event.muted else 3.4)
         hint(dot, f"{event.year}: {event.note or event.label}")
         if row < _MOST_ROWS:
             write_over(
@@ -71,7 +61,7 @@ def event_chart(events: Sequence[Event], *, title: str, width: int = 640) -> Fig
                 label,
                 text_anchor="end" if leftwards else None,
                 font_weight=600 if event.marked else None,
-                fill=RED if event.marked else INK,
+                fill=INK if colour == BLUE else colour,
             )
     return finish(root, title, width, height + 32)
 

@@ -48,9 +48,7 @@ class Figure:
 
         zoom = min(dpi / _CSS_DPI, math.sqrt(_MOST_PIXELS / (self.width * self.height)))
         image = resvg_py.svg_to_bytes(
-            svg_string=self.to_svg(),
-            zoom=zoom,
-            font_files=[str(path) for path in font_files().values()],
+            svg_string=self.to_svg(), zoom=zoom, font_files=[str(path) for path in font_files().values()]
         )
         return _with_resolution(bytes(image), zoom * _CSS_DPI)
 
@@ -71,9 +69,7 @@ class Figure:
 
 def finish(root: Element, title: str, width: float, height: float) -> Figure:
     """The figure that shows what was drawn in ``root``."""
-    return Figure(
-        title, math.ceil(width), math.ceil(height), tostring(root, encoding="unicode")
-    )
+    return Figure(title, math.ceil(width), math.ceil(height), tostring(root, encoding="unicode"))
 
 
 def _with_resolution(png: bytes, dpi: float) -> bytes:
@@ -81,7 +77,5 @@ def _with_resolution(png: bytes, dpi: float) -> bytes:
     per_metre = round(dpi / 0.0254)
     chunk = b"pHYs" + struct.pack(">IIB", per_metre, per_metre, 1)
     header_end = 33
-    framed = (
-        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-    )
+    framed = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
     return png[:header_end] + framed + png[header_end:]

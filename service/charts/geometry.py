@@ -23,13 +23,15 @@ def vectors_of(series: Series, period: Period, words: Sequence[str]) -> Matrix:
     return vectors
 
 
-def flatten(vectors: Matrix) -> Matrix:
-    """The rows' first two principal components.
+def flatten(vectors: Matrix, weights: Matrix | None = None) -> Matrix:
+    """The rows' first two principal components, in which a row counts by its weight.
 
     An SVD leaves each component's sign open. Fixing it keeps a picture from being mirrored on
     another machine.
     """
-    left, spread, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
+    weights = np.ones(len(vectors)) if weights is None else weights
+    centred = vectors - np.average(vectors, axis=0, weights=weights)
+    axes = np.linalg.svd(centred * np.sqrt(weights)[:, None], full_matrices=False).Vh[:2]
     places = np.zeros((len(vectors), 2))
-    places[:, : len(spread)] = (left * spread)[:, :2]
+    places[:, : len(axes)] = centred @ axes.T
     return places * np.where(places[0] > 0, -1, 1)

@@ -72,11 +72,7 @@ class Plot:
 
     @classmethod
     def inside(
-        cls,
-        root: Element,
-        box: tuple[float, float, float, float],
-        x_scale: Scale,
-        y_scale: Scale,
+        cls, root: Element, box: tuple[float, float, float, float], x_scale: Scale, y_scale: Scale
     ) -> "Plot":
         """A plot at ``box``: left, top, width and height."""
         left, top, width, height = box
@@ -96,20 +92,14 @@ class Plot:
         group = axis.to_svg(self.width, self.height, scale, side)
         group.attrib = {"font-size": str(SMALL), "fill": MUTED}
         for line in group.iter("line"):
-            line.set(
-                "stroke",
-                GREY if line.get("stroke") == leather.theme.zero_color else RULE,
-            )
+            line.set("stroke", GREY if line.get("stroke") == leather.theme.zero_color else RULE)
         for label in group.iter("text"):
             for name in ("fill", "font-family", "font-size"):
                 del label.attrib[name]
         self._keep(group)
 
     def line(
-        self,
-        points: Sequence[tuple[float, float | None]],
-        colour: str,
-        dashes: str | None = None,
+        self, points: Sequence[tuple[float, float | None]], colour: str, dashes: str | None = None
     ) -> None:
         """A line through the points, broken where a value is None."""
         if any(value is not None for _, value in points):
@@ -125,16 +115,8 @@ class Plot:
         if y_label:
             write(self.canvas, -left, -16, y_label, font_size=SMALL, fill=MUTED)
         if x_label:
-            x, y = self.width / 2, self.height + 36
-            write(
-                self.canvas,
-                x,
-                y,
-                x_label,
-                font_size=SMALL,
-                fill=MUTED,
-                text_anchor="middle",
-            )
+            x, y = self.width / 2, self.height + 40
+            write(self.canvas, x, y, x_label, font_size=SMALL, fill=MUTED, text_anchor="middle")
 
     def _keep(self, group: Element) -> None:
         # leather writes 17 digits a coordinate, which would be most of a page's weight.

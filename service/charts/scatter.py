@@ -5,17 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from service.charts.drawing import (
-    BLUE,
-    GREY,
-    RED,
-    SMALL,
-    add,
-    hint,
-    marker,
-    shorten,
-    write_over,
-)
+from service.charts.drawing import BLUE, GREY, RED, SMALL, add, hint, marker, shorten, write_over
 from service.charts.figure import Figure, finish
 from service.charts.labels import place
 from service.charts.plot import Plot, Scale, axis_width
@@ -49,9 +39,7 @@ def scatter_chart(
     left = axis_width(y_scale)
 
     root = Element("g")
-    plot = Plot.inside(
-        root, (left, 28, width - left - 20, height - 76), x_scale, y_scale
-    )
+    plot = Plot.inside(root, (left, 28, width - left - 20, height - 80), x_scale, y_scale)
     plot.axis("left")
     plot.axis("bottom")
     plot.caption(x_label, y_label, left=left)
@@ -59,16 +47,10 @@ def scatter_chart(
         plot.line([(end, end) for end in (x_scale.low, x_scale.high)], GREY, "4 4")
     cloud = add(plot.canvas, "g", fill_opacity=0.45)
     for point in shown:
-        layer, shape, colour = (
-            (plot.canvas, 2, RED) if point.marked else (cloud, 0, BLUE)
-        )
+        layer, shape, colour = (plot.canvas, 2, RED) if point.marked else (cloud, 0, BLUE)
         dot = marker(layer, shape, plot.x(point.x), plot.y(point.y), colour)
         hint(dot, f"{point.label} ({point.x:.2f}, {point.y:.2f})".lstrip())
-    named = [
-        (plot.x(p.x), plot.y(p.y), shorten(p.label, 150, SMALL))
-        for p in shown
-        if p.marked
-    ]
+    named = [(plot.x(p.x), plot.y(p.y), shorten(p.label, 150, SMALL)) for p in shown if p.marked]
     spots = place(named, (0, -8, plot.width + 18, plot.height), SMALL)
     for (_, _, label), spot in zip(named, spots, strict=True):
         if spot:

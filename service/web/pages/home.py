@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
 from flask import Blueprint, Response, jsonify, request, url_for
 
 from service import catalogue, publishing
@@ -13,6 +14,7 @@ from service.web.context import LONGEST_WORD, workspace
 from service.web.pages.addresses import published_url, trace_parameters
 from service.web.pages.rendering import PHONE_WIDTH, render_page
 from service.web.pages.suggestions import completions
+from tracer.derived import derived
 from tracer.errors import ConceptraceError
 from tracer.seeds import years_of
 from tracer.series import Series
@@ -20,6 +22,7 @@ from tracer.series import Series
 routes = Blueprint("home", __name__)
 
 _EXAMPLES = 7
+_COMMON = 800
 
 
 @routes.get("/")
@@ -50,14 +53,24 @@ def suggest() -> Response:
 
 
 def _examples(series: Series) -> dict[str, str | None]:
-    """What the owner published first; failing that, longer words from just below the commonest."""
+    """What the owner published first; failing that, words that promise a story."""
     published = [t for t in publishing.published_traces(workspace()) if t.series == series.name]
     examples = {", ".join(each.seeds): published_url(each.iri) for each in published[:_EXAMPLES]}
     if examples:
         return examples
-    common = series.words[len(series.words) // 100 :][:400]
-    words = sorted(common, key=lambda word: not (len(word) > 6 and word.isalpha()))[:_EXAMPLES]
-    return {word: url_for("trace.page", seed=word, series=series.name) for word in words}
+    return {word: url_for("trace.page", seed=word, series=series.name) for word in _eventful_words(series)}
+
+
+@derived
+def _eventful_words(series: Series) -> list[str]:
+    """Common words that span the whole series; where counts are known, those whose use swung most."""
+    ids = np.intersect1d(series.ids(0), series.ids(len(series.periods) - 1))
+    ids = ids[len(ids) // 50 :][:_COMMON]
+    if series.counts is not None and series.totals is not None:
+        rates = series.counts[:, ids] / np.maximum(series.totals, 1)[:, None]
+        ids = ids[np.argsort(-rates.std(axis=0) / (rates.mean(axis=0) + 1e-12), kind="stable")]
+    words = (series.words[word] for word in ids)
+    return sorted(words, key=lambda word: not (len(word) > 5 and word.isalpha()))[:_EXAMPLES]
 
 
 def _featured(series: Series, seeds: str) -> dict[str, Any] | None:

@@ -16,6 +16,7 @@ from service.web.pages.rendering import render_page
 
 _TYPE = PREFIXES["rdf"] + "type"
 _NAMING = (PREFIXES["skos"] + "prefLabel", PREFIXES["rdfs"] + "label", PREFIXES["dct"] + "title")
+_NUMBERS = {PREFIXES["xsd"] + name for name in ("integer", "decimal", "float", "double")}
 _TABLE_FORMATS = {"CSV": "csv", "TSV": "tsv", "JSON": "json", "XML": "xml"}
 _GRAPH_FORMATS = {label: suffix for suffix, (*_, label) in RDF_SUFFIXES.items()}
 
@@ -28,6 +29,7 @@ class Term:
     iri: str = ""
     url: str | None = None
     language: str | None = None
+    is_number: bool = False
 
 
 def render_sparql(
@@ -47,12 +49,14 @@ def render_sparql(
         if all(parameter.default is not None for parameter in each.parameters)
     }
     base, lines = workspace().state().base_iri, query.split("\n")
+    shown = [[_shown(term, base, {}) for term in row] for row in rows]
     return render_page(
         "sparql.html",
         query=query,
         stock=stock,
         variables=variables,
-        rows=[[_shown(term, base, {}) for term in row] for row in rows],
+        rows=shown,
+        numeric=[name for name, *column in zip(variables, *shown, strict=True) if _holds_numbers(column)],
         total=total,
         boolean=boolean,
         formats=_GRAPH_FORMATS if graph else _TABLE_FORMATS,
@@ -90,7 +94,9 @@ def render_resource(iri: str, triples: Sequence[ox.Triple], formats: Mapping[str
     own = statements.pop(iri)
     parts = [
         (_named(part, base, names), part.removeprefix(VOCAB) if part.startswith(VOCAB) else None, said)
-        for part, said in sorted(statements.items())
+        for part, said in sorted(
+            statements.items(), key=lambda item: (not item[0].startswith(VOCAB), item[0])
+        )
     ]
     return render_page(
         "resource.html",
@@ -102,6 +108,10 @@ def render_resource(iri: str, triples: Sequence[ox.Triple], formats: Mapping[str
         formats=formats,
         page=_page_of(iri, names, {_iri(t.object) for t in triples if _iri(t.subject) == iri}),
     )
+
+
+def _holds_numbers(column: Sequence[Any]) -> bool:
+    return {term.is_number for term in column if term.text} == {True}
 
 
 def _page_of(iri: str, names: Mapping[str, str], objects: set[str]) -> str | None:
@@ -122,7 +132,7 @@ def _shown(term: object, base: str, names: Mapping[str, str]) -> Term:
     if isinstance(term, ox.NamedNode):
         return _named(term.value, base, names)
     if isinstance(term, ox.Literal):
-        return Term(term.value, language=term.language)
+        return Term(term.value, language=term.language, is_number=term.datatype.value in _NUMBERS)
     return Term("" if term is None else str(term))
 
 

@@ -91,7 +91,7 @@ def _titles_chart(shown: Subject, serials: Sequence[Serial]) -> Figure | None:
     for serial in serials:
         if serial.year is not None:
             name = serial.phrase or catalogue.main_title(serial.title)
-            events.setdefault(name, Event(serial.year, name, bool(serial.phrase), note=serial.title))
+            events.setdefault(name, Event(serial.year, name, note=serial.title, muted=not serial.phrase))
     if not events:
         return None
     return event_chart(list(events.values()), title=f"Serials on {shown.label} by first year", width=1160)

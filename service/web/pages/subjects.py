@@ -48,6 +48,7 @@ def index() -> str:
         view=summary_view(summary) if summary else None,
         entries=entries[(page - 1) * _PER_PAGE : page * _PER_PAGE],
         matching=len(entries),
+        sample=any(source.sample for source in catalogue.catalogue_sources(workspace())),
         page=page,
         pages=pages,
         parameters=parameters,

@@ -10,6 +10,7 @@ from flask import Blueprint, Response, request, url_for
 from service import publishing
 from service.charts import Figure, network_chart, path_map, timeline
 from service.charts.lanes import Links
+from service.charts.network import ALL_EDGES_UP_TO
 from service.tracing import trace
 from service.web.context import trace_request, whole_number, workspace
 from service.web.pages.addresses import subject_url, trace_parameters, word_urls
@@ -17,6 +18,7 @@ from service.web.pages.rendering import FIGURE_SUFFIX, PHONE_WIDTH, figure_file,
 from service.web.pages.trace_form import form_values, refused
 from service.web.pages.usage import frequency_chart, passages
 from tracer.errors import ConceptraceError, NotFoundError
+from tracer.seeds import periods_with
 from tracer.series import Period, Series
 from tracer.texts import Passage
 from tracer.trace import Network, Trace
@@ -62,6 +64,10 @@ class View:
         place = in_time.index(self.network) + step
         return in_time[place] if 0 <= place < len(in_time) else None
 
+    def is_absent(self, word: str) -> bool:
+        """Whether the word has no vector in the chosen period."""
+        return not list(periods_with(self.series, [word], [self.series.periods.index(self.network.period)]))
+
     def timeline(self, width: int) -> Figure:
         links = Links(self.word_url, self.period_url, self.toggle_url if width > PHONE_WIDTH else None)
         return timeline(self.trace, width=width, chosen=self.network.period, links=links)
@@ -97,6 +103,7 @@ def page() -> str | tuple[str, int]:
         form=form_values(),
         view=view,
         phone=PHONE_WIDTH,
+        all_edges_up_to=ALL_EDGES_UP_TO,
         subjects=[
             (link, subject_url(link.subject)) for link in publishing.subject_links(workspace(), view.trace)
         ],

@@ -11,7 +11,7 @@ from service.web.pages.rendering import FIGURE_SUFFIX, PHONE_WIDTH, figure_file,
 from service.web.pages.usage import frequency_chart, passages
 from tracer.errors import NotFoundError
 from tracer.neighbours import Neighbours
-from tracer.series import Series
+from tracer.series import Period, Series
 
 routes = Blueprint("word", __name__)
 
@@ -38,7 +38,8 @@ def page() -> str | tuple[str, int]:
         chart=frequency_chart(series, [near.word], height=240),
         narrow=frequency_chart(series, [near.word], PHONE_WIDTH, 200),
         concepts=[
-            (t, spans, published_url(t.iri, period=spans[0].start)) for t, spans in concepts[:_CONCEPTS]
+            (t, _joined(spans), published_url(t.iri, period=spans[0].start))
+            for t, spans in concepts[:_CONCEPTS]
         ],
         more_concepts=len(concepts) > _CONCEPTS,
         passages=passages(series, near.word, 6),
@@ -67,3 +68,14 @@ def _newcomers(near: Neighbours) -> list[set[str]]:
         newcomers.append(words - seen if seen else set())
         seen |= words
     return newcomers
+
+
+def _joined(periods: list[Period]) -> list[Period]:
+    """The unbroken spans of years that the periods, earliest first, make up."""
+    spans = periods[:1]
+    for period in periods[1:]:
+        if period.start <= spans[-1].end + 1:
+            spans[-1] = Period(spans[-1].start, period.end)
+        else:
+            spans.append(period)
+    return spans
