@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import count
 
-from ontology.reading.annotations import local_name
+from ontology.reading.properties import local_name
 from ontology.reading.records import Ontology
 from ontology.reading.statements import OBO
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import io
 from itertools import count
+from typing import Any
 
 from ontology.changes.records import Changes
 from ontology.changes.triples import as_statements
@@ -27,7 +28,7 @@ def owl_patch(changes: Changes, ontology: Ontology) -> str:
         if (known := world[iri]) is not None:
             return known
         with patch:
-            made = type(base)(next(drafts), (base,), {})
+            made: Any = type(base)(next(drafts), (base,), {})
         made.iri = iri
         return made
 

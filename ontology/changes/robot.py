@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from ontology.changes.records import Changes
 from ontology.changes.triples import as_statements
-from ontology.reading.annotations import local_name
+from ontology.reading.properties import local_name
 from ontology.reading.records import Ontology
 from ontology.reading.statements import DEFINITION, LABEL, SKOS, SUBCLASS_OF, TYPE
 

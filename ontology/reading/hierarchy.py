@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from ontology.reading.annotations import properties_named
-from ontology.reading.records import Style
+from ontology.reading.properties import properties_named
+from ontology.reading.records import Kind, Style
 from ontology.reading.statements import (
     OBO_IN_OWL,
     OWL,
@@ -83,7 +83,7 @@ def _concepts(found: Statements) -> Hierarchy:
     kinds = [child for child, parent in found.links[SUBCLASS_OF] if parent == SKOS + "Concept"]
     members = _named([*found.instances(SKOS + "Concept", *kinds), *(node for edge in edges for node in edge)])
     scheme = _commonest(target for s, target in found.links[SKOS + "inScheme"] if s in members)
-    kind = "skos-xl" if found.links[SKOS_XL + "prefLabel"] else "skos"
+    kind: Kind = "skos-xl" if found.links[SKOS_XL + "prefLabel"] else "skos"
     return Hierarchy(members, edges, Style(kind, member_of=scheme))
 
 

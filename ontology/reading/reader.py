@@ -13,11 +13,11 @@ from urllib.parse import unquote
 
 from xopen import xopen
 
-from ontology.reading import annotations
-from ontology.reading.annotations import LABELS, local_name, values
+from ontology.reading import properties
 from ontology.reading.guards import MAX_BYTES
 from ontology.reading.hierarchy import Hierarchy, find_hierarchy
 from ontology.reading.imports import declared_imports, include_imports
+from ontology.reading.properties import LABELS, local_name, values
 from ontology.reading.records import Ontology, OntologyClass, Style, Synonym
 from ontology.reading.statements import (
     DC,
@@ -44,7 +44,7 @@ def read_ontology(path: str | PathLike[str], language: str = "en", imports: bool
     found = parse(_content(path), path.name, path.resolve().as_uri())
     iri = next(iter(found.instances(OWL + "Ontology") or found.instances(SKOS + "ConceptScheme")), "")
     left_out = include_imports(found, path) if imports else declared_imports(found)
-    annotations.flatten_skos_xl(found)
+    properties.flatten_skos_xl(found)
     hierarchy = find_hierarchy(found)
     classes = _classes(found, hierarchy, language)
     if not classes:
@@ -81,10 +81,10 @@ def _classes(found: Statements, hierarchy: Hierarchy, language: str) -> tuple[On
             labels[member] = [name]
     kept = hierarchy.members & labels.keys()
     parents = hierarchy.parents_among(kept)
-    definitions = values(found, annotations.definition_properties(found), language)
+    definitions = values(found, properties.definition_properties(found), language)
     deprecated = _deprecated(found)
-    synonyms = defaultdict(set)
-    for predicate, scope in annotations.synonym_properties(found).items():
+    synonyms: defaultdict[str, set[Synonym]] = defaultdict(set)
+    for predicate, scope in properties.synonym_properties(found).items():
         for subject, texts in values(found, [predicate], language).items():
             synonyms[subject] |= {Synonym(text, scope) for text in texts}
 
@@ -128,8 +128,8 @@ def _label_tags(found: Statements, hierarchy: Hierarchy) -> Counter[str]:
 def _style(found: Statements, hierarchy: Hierarchy, language: str) -> Style:
     primary = language.lower().partition("-")[0]
     tags = [tag for tag, _ in _label_tags(found, hierarchy).most_common()]
-    used = [name for name in annotations.synonym_properties(found) if found.texts.get(name)]
-    own = not any(name in annotations.SYNONYMS for name in used)
+    used = [name for name in properties.synonym_properties(found) if found.texts.get(name)]
+    own = not any(name in properties.SYNONYMS for name in used)
     return replace(
         hierarchy.style,
         tag=next((tag for tag in tags if tag.partition("-")[0] in (primary, "")), ""),

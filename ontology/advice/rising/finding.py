@@ -61,9 +61,7 @@ def rising_terms(
         # The acronym of a known name is itself news, if the ontology lacks it.
         forms = [form for form in forms if form not in names]
         if forms and risen.phrase not in names and keys.isdisjoint(taken):
-            figures = round(risen.then.per_million, 2), round(risen.now.per_million, 2), risen.now.documents
-            spans = span(series, before), span(series, recent)
-            rises.append(Rise(forms[0], tuple(forms[1:]), *spans, *figures, round(risen.least, 2)))
+            rises.append(risen.described(forms, span(series, before), span(series, recent)))
         elif len(forms) > 1:
             rises = [_with_variants(rise, forms) if identity(rise.term) in keys else rise for rise in rises]
         taken |= keys
@@ -98,6 +96,18 @@ class _Risen:
     topical: float
     spans: Spans
     """Its recent uses."""
+
+    def described(self, forms: list[str], before: Period, recent: Period) -> Rise:
+        return Rise(
+            term=forms[0],
+            variants=tuple(forms[1:]),
+            before=before,
+            recent=recent,
+            per_million_before=round(self.then.per_million, 2),
+            per_million=round(self.now.per_million, 2),
+            documents=self.now.documents,
+            least_rise=round(self.least, 2),
+        )
 
 
 def _risen(series: Series, before: range, recent: range, most: int) -> Iterator[_Risen]:

@@ -118,7 +118,6 @@ def test_kgcl_objects_keep_apostrophes_and_iris_exactly():
 
 def expanded(template):
     """The triples of a template, by the rules in ROBOT's manual."""
-    graph = Graph()
     _, strings, *rows = template
     for row in rows:
         subject = URIRef(row[strings.index("ID")])
@@ -126,17 +125,9 @@ def expanded(template):
             kind, _, rest = string.partition(" ")
             iri, _, tag = rest.partition("@")
             if cell and kind != "ID":
-                predicate, value = {
-                    "TYPE": lambda: (RDF.type, OWL.Class if cell == "class" else URIRef(cell)),
-                    "LABEL": lambda: (RDFS.label, Literal(cell)),
-                    "SC": lambda: (RDFS.subClassOf, URIRef(cell)),
-                    "A": lambda: (URIRef(iri), Literal(cell)),
-                    "AL": lambda: (URIRef(iri), Literal(cell, lang=tag)),
-                    "AI": lambda: (URIRef(iri), URIRef(cell)),
-                    "I": lambda: (URIRef(iri), URIRef(cell)),
-                }[kind]()
-                graph.add((subject, predicate, value))
-    return graph
+                named = {"TYPE": RDF.type, "LABEL": RDFS.label, "SC": RDFS.subClassOf}
+                value = Literal(cell, lang=tag or None) if kind in ("LABEL", "A", "AL") else URIRef(cell)
+                yield subject, named.get(kind) or URIRef(iri), value
 
 
 @pytest.mark.parametrize("kind", ["owl", "untagged", "skos", "individuals"])
