@@ -10,19 +10,21 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from service.charts.drawing import BLUE, FONT_SIZE, GREEN, INK, RED, SMALL, WHITE, add, hint, link, marker, shorten, text_width, write
+from service.charts.drawing import (
     BLUE,
+    FONT_SIZE,
     GREEN,
     INK,
     RED,
     SMALL,
+    WHITE,
     add,
     hint,
     link,
     marker,
     shorten,
+    text_width,
     write,
-    write_over,
 )
 from service.charts.figure import Figure, finish
 from service.charts.geometry import Matrix, flatten, vectors_of
@@ -135,7 +137,9 @@ def _draw_edges(root: Element, vectors: Matrix, seats: dict[str, Place], centre:
         hint(edge, f"{words[a]} – {words[b]}: {cosine_text(cosines[a, b])}")
 
 
-def _chord(parent: Element, start: Place, end: Place, centre: Place, **style: str | float) -> tuple[Element, Place]:
+def _chord(
+    parent: Element, start: Place, end: Place, centre: Place, **style: str | float
+) -> tuple[Element, Place]:
     """An edge and its middle. It bows inwards, or those between neighbours would hide along the ring."""
     halfway = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
     x, y = ((own + pull) / 2 for own, pull in zip(halfway, centre, strict=True))
