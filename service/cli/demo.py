@@ -34,9 +34,7 @@ def command(workspace: Workspace, no_serve: bool, port: int) -> None:
         click.echo()
     if summary := stored_summary(workspace):
         print_summary(summary)
-        click.echo(
-            "The sample catalogue is model-compiled and unverified: these scores only show the report's form.\n"
-        )
+        click.echo()
     if no_serve:
         click.echo(f"The demo is ready in {workspace.path}.")
     else:

@@ -7,8 +7,8 @@ from tracer.errors import InputError, WorkspaceError
 from tracer.progress import note
 
 SERIES = "sotu"
-TELLING_SEEDS = ("navy", "railroads", "tariff")
-OTHER_SEEDS = ("slavery", "immigration", "education", "currency", "war", "farmers", "health", "crime")
+TELLING_SEEDS = ("railroads", "navy", "immigration")
+OTHER_SEEDS = ("slavery", "tariff", "education", "currency", "war", "farmers", "health", "crime")
 _BEGUN, _READY = "demo/begun", "demo/ready"
 _HERE = Path(__file__).parent
 
@@ -49,10 +49,11 @@ def build_demo(workspace: Workspace) -> None:
     addresses = [] if trained else _addresses()
     _mark(workspace, _BEGUN)
     if not trained:
-        workspace.train_documents(addresses, name=SERIES, period=25)
+        workspace.train_documents(addresses, name=SERIES, period=25, start=1800, end=2024)
     workspace.add_catalogue(_HERE / "journals.csv", sample=True, replace=True)
-    workspace.publish_subjects()
+    # The home page features what was published first.
     workspace.publish_many([*TELLING_SEEDS, *OTHER_SEEDS])
+    workspace.publish_subjects()
     workspace.evaluate()
     workspace.publish_ontology(_HERE / "government.ttl", replace=True)
     _mark(workspace, _READY)
