@@ -90,15 +90,16 @@ class Space:
         self.series = series
         self.period = period
         self.matrix = np.asarray(series.vectors(period))
-        self._rows = _rows(series, period)
+        self.rows = _rows(series, period)
+        """For each word id its row in the matrix, or -1."""
         self._families = families(series) if fold_variants else None
         present = np.asarray(series.ids(period))
         self.ids = present[: present.searchsorted(min(lexicon, len(series.words)))]
         """The lexicon's words that have a vector; they are the first rows of the matrix."""
         self.barred = self._barred(excluded)
         """The rows of those that no network may take in."""
-        self.neighbour_lists: dict[int, dict[int, tuple[Ids, Floats]]] = {}
-        """Lists found so far, by length and word, for the traces of one call to share."""
+        self.signature = (len(self.ids), tuple(excluded), fold_variants)
+        """Equal for two spaces of one period that allow the same words."""
 
     def _barred(self, excluded: Sequence[int]) -> Ids:
         if not excluded and self._families is None:
@@ -121,7 +122,7 @@ class Space:
 
     def has(self, ids: Ids) -> Mask:
         """Which of the words have a vector in this period."""
-        return self._rows[ids] >= 0
+        return self.rows[ids] >= 0
 
     def only_present(self, ids: Ids) -> Ids:
         """The ids, with -1 for the words that have no vector in this period."""
@@ -129,7 +130,7 @@ class Space:
 
     def vectors(self, ids: Ids) -> Floats:
         """The words' vectors on the grid; zero for a word that has none."""
-        rows = self._rows[ids]
+        rows = self.rows[ids]
         if not len(self.matrix):
             return np.zeros((*rows.shape, self.matrix.shape[1]))
         vectors = on_grid(self.matrix.take(rows, axis=0))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tracer import METHODS, Failure, Period, Settings, Swap
+from tracer import METHODS, Failure, Period, Series, Settings, Swap, rough_scores
 from tracer.errors import InputError, LimitError, NotFoundError
 from tracer.neighbours import edges, neighbours
 from tracer.tracing import trace, trace_many
@@ -192,3 +192,17 @@ def test_neighbours_are_listed_for_the_periods_that_have_the_word(moods):
         Period(1910, 1919): (("witty", cos(15)), ("jovial", cos(35))),
     }
     assert neighbours(moods, "merry", count=99).to_pandas().shape == (4 + 5, 5)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_series_that_has_been_in_use_gives_what_a_fresh_one_gives(clustered, method, monkeypatch):
+    """Use leaves neighbour lists and 8-bit copies behind, which may save time and nothing else."""
+    seeds = [clustered.words[first : first + 1 + first % 2] for first in range(1, 700, 87)]
+    tuning = [{"neighbours": n} if "neighbours" in METHODS[method].parameters else {} for n in (12, 5)]
+    variety = [
+        Settings(method, tuning=t, **o) for o in ({"lexicon": 300}, {}, {"exclude": ["w5"]}) for t in tuning
+    ]
+    fresh = [trace_many(Series(clustered.folder), seeds, settings) for settings in variety]
+    monkeypatch.setattr(rough_scores, "LEAST_TO_COPY", 0)
+    monkeypatch.setattr(rough_scores, "SCANS_BEFORE_COPY", 0)
+    assert [[trace(clustered, s, settings) for s in seeds] for settings in variety] == fresh

@@ -7,10 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from tracer.methods.batch import Batch
-from tracer.scan import Scan
+from tracer.neighbour_lists import neighbour_lists
 from tracer.space import Floats, Ids, Space, pick, rank
-
-_QUERIES_AT_ONCE = 256
 
 
 def adaptive(batch: Batch) -> Iterator[Ids]:
@@ -55,12 +53,15 @@ def _most_central(batch: Batch, space: Space, words: Ids, inward: bool) -> Ids:
     """The best by degree, then by summed cosine, where arrows go from a word to its neighbours."""
     targets, cosines = _neighbours(batch, space, words)
     degree, total = np.zeros((2, *words.shape))
+    places, place_of = np.arange(words.shape[1]), np.full(len(space.rows), -1)
     for row, nodes in enumerate(space.family(words)):
-        arrows = (space.family(targets[row])[:, :, None] == nodes) & (nodes >= 0)
-        tail, place, head = np.nonzero(arrows)
-        end = head if inward else tail
-        degree[row] = np.bincount(end, minlength=len(nodes))
-        total[row] = np.bincount(end, cosines[row, tail, place], minlength=len(nodes))
+        place_of[nodes] = np.where(nodes >= 0, places, -1)
+        heads = place_of[space.family(targets[row])]
+        place_of[nodes] = -1
+        arrows = heads >= 0
+        ends = heads[arrows] if inward else np.nonzero(arrows)[0]
+        degree[row] = np.bincount(ends, minlength=len(nodes))
+        total[row] = np.bincount(ends, cosines[row][arrows], minlength=len(nodes))
     # At equal degree the mean cosine orders as the sum does, and it cannot outweigh a degree.
     merit = np.where(words >= 0, 4 * degree + total / np.maximum(degree, 1), -np.inf)
     return _best(batch, space, words, merit)
@@ -96,15 +97,5 @@ def _without_repeats(space: Space, words: Ids, width: int | None = None) -> Ids:
 
 def _neighbours(batch: Batch, space: Space, words: Ids) -> tuple[Ids, Floats]:
     """Each word's nearest neighbours above the threshold, along a new last axis."""
-    count = round(batch.parameters["neighbours"])
-    known = space.neighbour_lists.setdefault(count, {-1: (np.full(count, -1), np.zeros(count))})
-    distinct, places = np.unique(words, return_inverse=True)
-    missing = np.array([word for word in distinct.tolist() if word not in known], np.intp)
-    for first in range(0, len(missing), _QUERIES_AT_ONCE):
-        some = missing[first : first + _QUERIES_AT_ONCE]
-        ids, cosines = Scan(space, space.vectors(some)).nearest(count + 1)
-        others = pick(ids, space.among(ids, some[:, None]).argsort(kind="stable")[:, :count])
-        known.update(zip(some.tolist(), zip(ids[others], cosines[others], strict=True), strict=True))
-    ids, cosines = (np.array(part) for part in zip(*map(known.get, distinct.tolist()), strict=True))
-    ids = np.where(cosines > batch.parameters["threshold"], ids, -1)
-    return ids[places.reshape(words.shape)], cosines[places.reshape(words.shape)]
+    ids, cosines = neighbour_lists(space, words, round(batch.parameters["neighbours"]))
+    return np.where(cosines > batch.parameters["threshold"], ids, -1), cosines
