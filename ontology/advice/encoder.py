@@ -24,7 +24,7 @@ class Encoder:
 
     def __init__(self, name: str, model: Path, tokenizer: Path) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Padding, Tokenizer, Truncation
 
         self.name = name
         self._seen: dict[str, NDArray[np.float32]] = {}
@@ -32,9 +32,9 @@ class Encoder:
         options.log_severity_level = 4
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
-            self._tokenizer = Tokenizer.from_file(str(tokenizer))
-            self._tokenizer.enable_truncation(MAX_TOKENS)
-            self._tokenizer.enable_padding()
+            splitter = Tokenizer.from_file(str(tokenizer))
+            splitter.padding, splitter.truncation = Padding(), Truncation(MAX_TOKENS)
+            self._tokenizer = splitter.compile()
             self._session = onnxruntime.InferenceSession(
                 str(model), options, providers=["CPUExecutionProvider"]
             )

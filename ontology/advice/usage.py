@@ -15,7 +15,7 @@ from tracer.contexts import unit_rows
 from tracer.derived import derived
 from tracer.series import Series, Vectors
 from tracer.text import STOP_WORDS, join_words
-from tracer.texts import Mark, open_texts
+from tracer.texts import Mark, Texts, open_texts
 
 Spans = NDArray[np.int64]
 """A row for each use, in order: the positions of its first and last token."""
@@ -37,9 +37,9 @@ class Use:
 class Usage:
     """Reads the texts where the series has them. Imported vectors give what their own words allow."""
 
-    def __init__(self, series: Series) -> None:
+    def __init__(self, series: Series, texts: Texts | None) -> None:
         self.series = series
-        self.texts = open_texts(series)
+        self.texts = texts
         self.totals = np.asarray(
             self.texts.totals if self.texts else series.totals or [0] * len(series.periods)
         )
@@ -69,16 +69,21 @@ class Usage:
                 found, spellings = found[capitals], ()
         return Use(spellings, np.diff(np.searchsorted(found[:, 0], self.texts.period_starts)), found)
 
+    def is_attested(self, phrase: str, min_uses: int) -> bool:
+        """Whether a phrase has so many uses, or else a vector where the series has no counts."""
+        use = self.find(phrase)
+        return bool(use.counts.sum() >= min_uses if self.totals.any() else use.spellings)
+
     def context_vectors(self, uses: Sequence[Use]) -> Vectors:
         """A unit row for each phrase from its contexts in all periods; zero where it has none."""
         if self.texts:
             return self.texts.vectors([use.spellings for use in uses])
-        return self._stored([use.spellings for use in uses])
+        return self.stored_vectors([use.spellings for use in uses])
 
     def word_vectors(self, words: Sequence[str]) -> Vectors:
         """The same for folded words, taken from the series where it has them, which is much quicker."""
         forms = [self._forms.get(word, []) for word in words]
-        vectors = self._stored(forms)
+        vectors = self.stored_vectors(forms)
         if self.texts:
             lacking = np.flatnonzero(~vectors.any(axis=1))
             vectors[lacking] = self.texts.vectors([forms[row] for row in lacking])
@@ -107,7 +112,7 @@ class Usage:
             words, self.series.counts[:, [self.series.index[word] for word in words]].sum(axis=1), _NOWHERE
         )
 
-    def _stored(self, spellings: Sequence[Sequence[str]]) -> Vectors:
+    def stored_vectors(self, spellings: Sequence[Sequence[str]]) -> Vectors:
         """The mean of the series' own vectors for each list of spellings."""
         series, index = self.series, self.series.index
         pairs = [(row, index[word]) for row, words in enumerate(spellings) for word in words if word in index]
@@ -132,4 +137,4 @@ class Usage:
 @derived
 def usage_of(series: Series) -> Usage:
     """The one `Usage` of a series."""
-    return Usage(series)
+    return Usage(series, open_texts(series))

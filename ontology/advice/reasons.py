@@ -1,0 +1,58 @@
+"""Signals put into words. They quote nothing from the texts but names, since a page may show them."""
+
+from __future__ import annotations
+
+from ontology.advice.signals import Measured
+
+MOST_REASONS = 4
+
+# A signal, the value from which it is worth telling, and how to tell it.
+_TELLING = (
+    ("initials", 1, "The term is the initials of one of its names."),
+    ("same_worst", 1, "One of its names has the same words."),
+    ("same_narrows", 1, "The term is one of its names with a modifier added."),
+    ("alias", 1, 'The texts give one for the other, in brackets or with "or" or "known as".'),
+    ("such_as", 0.6, 'The texts give the term as a kind of it, with "such as" or the like.'),
+    ("takeover", 0.1, "The term rises as its label falls."),
+    ("contexts", 0.35, "The two are used in like contexts (cosine {:.2f})."),
+    ("encoder", 0.55, "The encoder finds them close in meaning (cosine {:.2f})."),
+    ("same_head", 1, "They have the same head word."),
+    ("listed_best_child", 0.25, "The texts list the term beside its subclasses."),
+    ("contexts_best_child", 0.45, "The term is used in like contexts to its subclasses."),
+    ("encoder_best_child", 0.6, "The encoder finds the term close to its subclasses."),
+    ("spelling", 0.4, "They are spelt alike (trigram cosine {:.2f})."),
+    ("words", 0.5, "Their words are used in like contexts (cosine {:.2f})."),
+    ("definition", 0.2, "Its definition has the term's words."),
+    ("passages", 0.35, "They often stand in the same passage."),
+    ("stems_best_child", 0.4, "Its subclasses share words with the term."),
+)
+
+
+def shown_signals(measured: Measured, place: int) -> dict[str, float]:
+    """The signals that a reader can interpret, between the term and one shortlisted class."""
+    signals = measured.signals
+    return {name: round(float(signals[name][place]), 3) for name, _, _ in _TELLING if name in signals.names}
+
+
+def class_reasons(measured: Measured, place: int) -> tuple[str, ...]:
+    """What ties a term to one shortlisted class, the most specific first."""
+    values = shown_signals(measured, place)
+    told = [text.format(values[name]) for name, least, text in _TELLING if values.get(name, 0) >= least]
+    return tuple(told[:MOST_REASONS])
+
+
+def term_reasons(measured: Measured) -> tuple[str, ...]:
+    """What is known of a term apart from any one class."""
+    told = [
+        f'The texts spell it out as "{form}" {"once" if count == 1 else f"{count:,} times"}.'
+        for form, count in measured.long_forms[:MOST_REASONS]
+    ]
+    if standing := measured.standing:
+        network = f'the network traced from "{standing.label}" in {standing.period}'
+        if standing.margin >= 0:
+            told.append(f"It could join {network} without weakening it.")
+        elif standing.apart < 0.1:
+            told.append(f"It lies at the edge of {network}.")
+        else:
+            told.append(f"It forms a cluster of its own, apart from {network}.")
+    return tuple(told)
