@@ -20,7 +20,11 @@ from tracer.errors import ConceptraceError, InputError
 routes = Blueprint("sparql", __name__)
 
 ROWS_SHOWN = 1000
-_OFFERS = [*(TABLE_FORMATS | GRAPH_FORMATS), HTML]
+# Plain JSON and XML suit both kinds of result, and come after the types that say what they hold.
+_OFFERS = [
+    *sorted(TABLE_FORMATS | GRAPH_FORMATS, key=(TABLE_FORMATS.keys() & GRAPH_FORMATS).__contains__),
+    HTML,
+]
 _FORMATS = {
     "json": ("application/sparql-results+json", "application/ld+json"),
     "xml": ("application/sparql-results+xml", "application/rdf+xml"),

@@ -95,7 +95,7 @@ def test_a_writer_killed_at_any_point_leaves_the_old_state_or_the_new(workspace)
 
     assert write(-1) == 0
     last, outcomes = "-1", set()
-    for step in range(1, 200, 3):
+    for step in range(1, 300, 5):
         code = write(step)
         held = notes(workspace)["a"]
         assert code in (0, 9) and held in (last, str(step))
