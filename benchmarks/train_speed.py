@@ -1,4 +1,4 @@
-"""Speed and memory of `train` and `import`. Each job runs in a process of its own, so that its peak is its own.
+"""Speed and memory of `train` and `import`. Each job runs in its own process, for its own peak.
 
 python benchmarks/train_speed.py gensim un-debates.jsonl.xz     against skip-gram, by decade
 python benchmarks/train_speed.py large                          300 million made-up tokens
@@ -9,41 +9,27 @@ python benchmarks/train_speed.py sotu                           the demo's corpu
 import argparse
 import json
 import os
-import subprocess
 import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import psutil
+from processes import CONCEPTRACE, timed
 
 from service.corpus import read_corpus
 from service.series_sources import train_documents
 from service.workspace import Workspace
 from tracer.text import STOP_WORDS
 
-COMMAND = [sys.executable, "-m", "service"]
 
-
-def measure(label: str, *command: object) -> tuple[float, str]:
-    """Print a job's wall time and the peak memory of all its processes together; return the time and its output."""
-    started = time.perf_counter()
-    job = psutil.Popen(list(map(str, command)), stdout=subprocess.PIPE, encoding="utf-8")
-    peak = 0
-    while job.poll() is None:
-        with suppress(psutil.Error):
-            peak = max(peak, sum(each.memory_info().rss for each in [job, *job.children(recursive=True)]))
-        time.sleep(0.05)
-    seconds = time.perf_counter() - started
-    if job.returncode:
-        sys.exit(f"{label} failed")
-    print(f"{label:<46}{seconds:8.1f} s{peak / 1e6:8.0f} MB", flush=True)
-    return seconds, job.stdout.read()
+def measure(label: str, *command: object) -> float:
+    seconds, megabytes = timed(command)
+    print(f"{label:<46}{seconds:8.1f} s{megabytes:8.0f} MB", flush=True)
+    return seconds
 
 
 def against_gensim(options: argparse.Namespace, scratch: Path) -> None:
@@ -53,12 +39,12 @@ def against_gensim(options: argparse.Namespace, scratch: Path) -> None:
         with corpus.open("w", encoding="utf-8") as file:
             for year, text in islice(read_corpus([options.path]), 0, None, options.every):
                 print(json.dumps({"year": year, "text": text}), file=file)
-    ours, _ = measure("train, whole command", *COMMAND, "-w", scratch / "w", "train", corpus, "--period", 10)
-    _, output = measure("gensim, whole process", sys.executable, __file__, "skip-gram-job", corpus)
-    print(f"{'gensim, its training alone':<46}{float(output):8.1f} s")
-    print(
-        f"train is {float(output) / ours:.1f}x as fast as gensim's training alone (target: 5x, within 2,000 MB)"
-    )
+    ours = measure("train, whole command", *CONCEPTRACE, "-w", scratch / "w", "train", corpus, "--period", 10)
+    report = scratch / "seconds"
+    measure("gensim, whole process", sys.executable, __file__, "skip-gram-job", corpus, "--report", report)
+    theirs = float(report.read_text(encoding="utf-8"))
+    print(f"{'gensim, its training alone':<46}{theirs:8.1f} s")
+    print(f"train is {theirs / ours:.1f}x as fast as gensim's training alone. Target: 5x, within 2,000 MB.")
 
 
 def skip_gram_job(options: argparse.Namespace, _: Path) -> None:
@@ -76,11 +62,11 @@ def skip_gram_job(options: argparse.Namespace, _: Path) -> None:
         started = time.perf_counter()
         Word2Vec(sentences, sg=1, vector_size=100, epochs=5, workers=os.cpu_count() or 1)
         seconds += time.perf_counter() - started
-    print(seconds)
+    options.report.write_text(str(seconds), encoding="utf-8")
 
 
 def made_up_documents(tokens: int, decades: int) -> Iterator[tuple[int, str]]:
-    """Two million words by Zipf's law, 45% stop words. Drawn independently, they pair up more widely than in real text."""
+    """45% stop words, the rest from a long tail. Being random, they pair up more widely than real words."""
     rng = np.random.default_rng(0)
     stop_words = sorted(STOP_WORDS)
     words = np.array(stop_words + [f"w{number}" for number in range(2_000_000)], dtype=object)
@@ -106,7 +92,7 @@ def large_job(options: argparse.Namespace, scratch: Path) -> None:
 
 
 def importing(options: argparse.Namespace, scratch: Path) -> None:
-    measure("import, whole command", *COMMAND, "-w", scratch, "import", options.path)
+    measure("import, whole command", *CONCEPTRACE, "-w", scratch, "import", options.path)
     print(f"{len(Workspace(scratch).series().words):,} words. Target: 100,000 words within 1,500 MB.")
 
 
@@ -115,7 +101,7 @@ def state_of_the_union(_: argparse.Namespace, scratch: Path) -> None:
 
     corpus = scratch / "sotu.jsonl"
     sotu.load()[["year", "text"]].to_json(corpus, orient="records", lines=True)
-    measure("train, State of the Union", *COMMAND, "-w", scratch / "w", "train", corpus, "--period", 25)
+    measure("train, State of the Union", *CONCEPTRACE, "-w", scratch / "w", "train", corpus, "--period", 25)
 
 
 JOBS = {
@@ -134,6 +120,7 @@ if __name__ == "__main__":
     parser.add_argument("--every", type=int, default=1, help="gensim: take every Nth document")
     parser.add_argument("--tokens", type=int, default=300_000_000, help="large: the size of the corpus")
     parser.add_argument("--decades", type=int, default=3, help="large: its periods")
+    parser.add_argument("--report", type=Path, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.job in ("gensim", "import") and arguments.path is None:
         parser.error(f"{arguments.job} needs a path")

@@ -53,7 +53,7 @@ def read_corpus(
         cause = f"no text with a year: {skipped}" if skipped else "no documents"
         raise InputError(
             f"The corpus has {cause}.\n"
-            "It needs rows with a year and a text, or text files with the year in the name, as in 1972-speech.txt."
+            "It needs rows with a year and a text, or text files named by year, as in 1972-speech.txt."
         )
     skipped.report("documents")
 

@@ -57,7 +57,7 @@ def _download(url: str, target: str, _: object) -> None:
             f"status {error.response.status_code}" if error.response is not None else "no whole answer came"
         )
         raise RemoteError(
-            f"Could not download {url}: {cause}. Try again, give a --mirror, or fetch the zip and `import` it."
+            f"Could not download {url}: {cause}. Try again, give a --mirror, or fetch it and use `import`."
         ) from None
     if not zipfile.is_zipfile(target):
         raise RemoteError(f"{url} did not send a whole zip file. Try again, or give a --mirror.")

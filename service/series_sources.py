@@ -135,6 +135,7 @@ def _name_from(path: Path) -> str:
 def _part(name: str) -> str:
     if len(name) > LONGEST_NAME or not re.fullmatch(r"\w[\w.-]*", name):
         raise InputError(
-            f'"{name}" cannot name a series. Use up to {LONGEST_NAME} letters, digits, dots, hyphens and underscores.'
+            f'"{name}" cannot name a series. '
+            f"Use up to {LONGEST_NAME} letters, digits, dots, hyphens and underscores."
         )
     return f"series/{name}"

@@ -27,6 +27,6 @@ def agreement(source: Vectors, target: Vectors) -> float:
 
 
 def needs_rotation(source: Vectors, target: Vectors) -> bool:
-    """Whether a rotation fitted to every other word helps the rest. It always helps those it was fitted to."""
+    """Whether a rotation fitted to every other word helps the rest, as it is bound to help those."""
     turn = rotation(source[::2], target[::2])
     return agreement(source[1::2] @ turn, target[1::2]) > agreement(source[1::2], target[1::2]) + LEAST_GAIN

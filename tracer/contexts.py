@@ -32,10 +32,10 @@ def count_contexts(
     """Weighted counts of the `WINDOW` context words on each side of every use, nearer ones weighing more.
 
     `columns` has each token's context column, or -1 for a word that windows pass over. No window
-    reaches back past a token where `opens` is true. Weights are whole numbers, so sums do not depend on order.
+    reaches back past a token where `opens` is true. Weights are whole, so sums are exact in any order.
 
-    >>> one = np.array([1])
-    >>> count_contexts(np.array([0, 1, -1, 2, 0]), np.zeros(5, bool), Uses(one, one, one - 1), (1, 3)).toarray()
+    >>> second_token = Uses(first=np.array([1]), last=np.array([1]), rows=np.array([0]))
+    >>> count_contexts(np.array([0, 1, -1, 2, 0]), np.zeros(5, bool), second_token, (1, 3)).toarray()
     array([[9, 0, 5]])
     """
     kept = columns >= 0
@@ -82,7 +82,9 @@ def ppmi(counts: csr_array[Any], shares: Vectors) -> csr_array[np.float32]:
     ratios /= shares[counts.indices]
     np.log(np.maximum(ratios, 1, out=ratios), out=ratios)
     ratios *= weights / (weights + WINDOW)
-    matrix = csr_array((ratios, counts.indices.copy(), counts.indptr.copy()), shape=counts.shape)
+    matrix: csr_array[Any] = csr_array(
+        (ratios, counts.indices.copy(), counts.indptr.copy()), shape=counts.shape
+    )
     matrix.eliminate_zeros()
     return matrix
 

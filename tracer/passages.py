@@ -1,12 +1,12 @@
 """Finding a stored token again in the text as it was written."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tracer.marks import read_chunk
-from tracer.text import normalise, split_keeping_gaps
+from tracer.text import normalise, word_spans
 
 
 @dataclass(frozen=True)
@@ -40,19 +40,15 @@ def locate(text: str, numbers: Sequence[int]) -> list[tuple[int, int]]:
 
 
 def _within(chunk: str, number: int) -> tuple[int, int]:
-    words = split_keeping_gaps(chunk)[1::2]
     plain = normalise(chunk)
-    start = end = 0
-    for word in words[: number + 1]:
-        start = plain.index(word, end)
-        end = start + len(word)
-        end += 2 * plain.startswith("'s", end) * (not plain[end + 2 : end + 3].isalnum())
+    start, end = word_spans(plain)[number]
 
-    def as_written(offset: int) -> int:
-        # Normalising changes lengths: a ligature becomes two letters, a soft hyphen none.
-        return bisect_left(range(len(chunk)), offset, key=lambda length: len(normalise(chunk[:length])))
+    # Normalising changes lengths: a ligature becomes two letters, a soft hyphen none.
+    def plain_length(length: int) -> int:
+        return len(normalise(chunk[:length]))
 
-    return as_written(start), as_written(end)
+    lengths = range(len(chunk) + 1)
+    return bisect_right(lengths, start, key=plain_length) - 1, bisect_left(lengths, end, key=plain_length)
 
 
 def excerpt(year: int, text: str, start: int, end: int, width: int) -> Passage:

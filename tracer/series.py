@@ -55,7 +55,7 @@ class Series:
 
     @property
     def counts(self) -> NDArray[np.int64] | None:
-        """Uses of each word (columns) in each period (rows), where known. `totals` has each period's tokens."""
+        """Uses of each word (columns) in each period (rows), where known. `totals` has the tokens."""
         return None if self.totals is None else self._array("counts")
 
     def ids(self, period: int) -> Ids:
@@ -115,7 +115,7 @@ def write_series(
 ) -> Series:
     """Store a series, one period at a time.
 
-    `words` are most frequent first. Each period brings word ids and a row for each; all-zero rows mean absent.
+    `words` are most frequent first. Each period brings word ids and a row for each; zeros mean absent.
     """
     folder.mkdir(parents=True, exist_ok=True)
     listed = json.dumps(list(words), ensure_ascii=False).encode()
@@ -124,7 +124,7 @@ def write_series(
     spans = []
     for position, (period, ids, vectors) in enumerate(periods):
         order = np.argsort(ids)
-        order = order[vectors.any(axis=1)[order]]
+        order = order[np.count_nonzero(vectors, axis=1)[order] > 0]
         for kind, array in (("ids", ids[order].astype(np.int32)), ("vectors", unit_rows(vectors[order]))):
             save_array(folder / f"{kind}-{position}.npy", array)
             digest.update(array.ravel().data)

@@ -20,6 +20,7 @@ __all__ = [
     "normalise",
     "split_keeping_gaps",
     "tokenise",
+    "word_spans",
 ]
 
 _PLAIN_FORMS = str.maketrans(
@@ -84,6 +85,11 @@ def split_keeping_gaps(text: str) -> list[str]:
     ['(', 'rail', '),', 'road', '']
     """
     return _compiled(_WORD).split(normalise(text))
+
+
+def word_spans(normalised: str) -> list[tuple[int, int]]:
+    """Where each word of `tokenise` starts and ends in a text that is already normalised."""
+    return [found.span(1) for found in _compiled(_WORD).finditer(normalised)]
 
 
 def is_unspaced(word: str) -> bool:

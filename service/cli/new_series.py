@@ -39,6 +39,4 @@ def print_series(series: Series, output_format: str) -> None:
         emit("table", ["period", *(name.rjust(11) for name in header[2:])], table)
     else:
         emit(output_format, header, rows, as_json=summary)
-    note(
-        f'Stored "{series.name}" ({len(series.words):,} terms) as the default series. Next: conceptrace trace WORD'
-    )
+    note(f'Stored "{series.name}" ({len(series.words):,} terms) as the default series.')

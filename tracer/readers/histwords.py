@@ -3,6 +3,7 @@
 import io
 import pickle
 import struct
+import warnings
 from tokenize import TokenError
 from typing import IO, Any, ClassVar
 
@@ -107,7 +108,8 @@ def _header(stream: IO[bytes], member: Member) -> tuple[int, int, bool, np.dtype
     npy = np.lib.format
     try:
         read = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
-        shape, by_column, dtype = read(stream)
+        with warnings.catch_warnings(action="ignore"):  # NumPy remarks on files from Python 2, as these are.
+            shape, by_column, dtype = read(stream)
     except (ValueError, SyntaxError, TypeError, TokenError):
         raise InputError(f"{member.name} is not a whole NumPy file. Copy or download it again.") from None
     if len(shape) != 2 or dtype.kind not in "fiu":

@@ -1,9 +1,10 @@
-"""Joining periods by word, ranking the words, and aligning the periods, with one period in memory at a time."""
+"""Joining periods by word, ranking the words and aligning the periods, a period at a time."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -60,7 +61,7 @@ def import_series(
         final_ids = np.zeros(len(words), dtype=np.int32)
         final_ids[order] = np.arange(len(order))
         ids = [final_ids[each.ids[each.present]] for each in read]
-        shared = all(len(np.intersect1d(*pair)) >= FEWEST_ANCHORS for pair in zip(ids, ids[1:], strict=False))
+        shared = all(len(np.intersect1d(*pair)) >= FEWEST_ANCHORS for pair in pairwise(ids))
         if not shared:
             note("Some periods have next to no words in common, so they cannot be aligned.")
         periods = zip((each.period for each in read), ids, _padded(read), strict=True)
@@ -142,7 +143,7 @@ def _padded(read: Sequence[_Read]) -> Iterator[Vectors]:
 
 
 def _aligned(periods: Iterable[tuple[Period, Ids, Vectors]]) -> Iterator[tuple[Period, Ids, Vectors]]:
-    """Each period turned onto the one before, by their most frequent common words, if it is not so already."""
+    """Each period turned onto the one before, by their most frequent common words, where that is needed."""
     before: tuple[Ids, Vectors] | None = None
     turned, weak = 0, []
     for period, ids, vectors in periods:
@@ -161,10 +162,6 @@ def _aligned(periods: Iterable[tuple[Period, Ids, Vectors]]) -> Iterator[tuple[P
         before = ids, vectors
         yield period, ids, vectors
     if turned:
-        note(
-            f"The periods did not share a space, so {turned} of them had to be aligned (orthogonal Procrustes)."
-        )
+        note(f"The periods did not share a space. Aligned {turned} of them by orthogonal Procrustes.")
     if weak:
-        note(
-            f"Words hardly resemble themselves a period earlier in {', '.join(weak[:5])}. Prefer --method maximin."
-        )
+        note(f"Hardly like the period before: {', '.join(weak[:5])}. --method maximin does not mind that.")

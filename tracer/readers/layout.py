@@ -46,7 +46,7 @@ def years_in(member: Member) -> tuple[int, int | None] | None:
 def find_sources(
     members: Sequence[Member], place: str, length: int | None, allow_pickle: bool
 ) -> list[Source]:
-    """In order of time. A period named by one year is `length` years long, or else as long as the step to the next."""
+    """In order of time. A period named by one year is `length` years, or else the least step between files."""
     histwords = any(member.name.name.endswith((MATRIX_ENDING, WORDS_ENDING)) for member in members)
     readers = _histwords_readers(members) if histwords else _other_readers(members, allow_pickle)
     if not readers:
@@ -64,7 +64,7 @@ def find_sources(
         period = Period(start, start + length - 1 if end is None else end)
         if period in sources:
             raise InputError(
-                f"{sources[period][0].name} and {member.name} are both for {period}. Keep one set to a folder."
+                f"{sources[period][0].name} and {member.name} are both for {period}. Move one away."
             )
         sources[period] = member, Source(period, read)
     return [sources[period][1] for period in sorted(sources)]

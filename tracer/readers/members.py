@@ -27,7 +27,7 @@ class Member:
     path: Path | None = None
 
     @contextmanager
-    def open(self) -> Iterator[io.BufferedReader]:
+    def open(self) -> Iterator["io.BufferedReader[io.RawIOBase]"]:
         """The bytes, decompressed."""
         from xopen import xopen
 

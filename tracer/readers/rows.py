@@ -10,7 +10,7 @@ MOST_DIMENSIONS = 4096
 
 @dataclass(frozen=True)
 class Rows:
-    """A file's first words as it spells them, and a row for each. `more` is true where it has further words."""
+    """A file's first words as it spells them, a row for each, and whether it has `more`."""
 
     words: list[str]
     vectors: Vectors

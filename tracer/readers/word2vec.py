@@ -1,10 +1,10 @@
-"""word2vec's binary and text files. fastText's .vec is the same text, and GloVe's lacks only the first line."""
+"""word2vec's binary and text files. fastText's .vec is the same text; GloVe's lacks the first line."""
 
-import io
 import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
+from typing import IO
 
 import numpy as np
 
@@ -65,7 +65,7 @@ def _text(lines: Iterator[tuple[int, bytes]], dimensions: int, most: int, member
             word, *numbers = line.rsplit(maxsplit=dimensions)
             if not _fill(row, numbers) or (_numbers_ending(word) and b"." in word.split()[-1]):
                 raise InputError(
-                    f"{member.name}, line {number}: this is not a word and {dimensions} numbers. Is the file cut off?"
+                    f"{member.name}, line {number}: not a word and {dimensions} numbers. Is the file cut off?"
                 )
             words.append(decode_word(word))
     return Rows(words, np.concatenate(chunks), next(filled, None) is not None)
@@ -81,7 +81,7 @@ def _fill(row: Vectors, numbers: list[bytes]) -> bool:
     return True
 
 
-def _binary(stream: io.BufferedReader, count: int, dimensions: int, most: int) -> Rows:
+def _binary(stream: IO[bytes], count: int, dimensions: int, most: int) -> Rows:
     entry = re.compile(rb"\n?([^ ]{0,%d}) (.{%d})" % (LONGEST_WORD, 4 * dimensions), re.DOTALL)
     words: list[str] = []
     numbers = bytearray()

@@ -21,7 +21,7 @@ MOST_DEFAULT_WORKERS = 4
 
 @dataclass(frozen=True)
 class Workers:
-    """Runs tasks in this process, unless it has a `start`, which starts one elsewhere and returns a way to wait."""
+    """`start` begins a task elsewhere and returns a way to wait for it. With none, tasks run here."""
 
     start: Callable[..., Callable[[], Any]] | None = None
     count: int = 1

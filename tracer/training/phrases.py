@@ -141,7 +141,7 @@ def _count_runs(
     keys, uses = np.unique(
         np.concatenate([keys for *_, keys in grammar.runs(tokens, marks)]), return_counts=True
     )
-    # Most runs stand once in a shard. Forgetting those keeps the table small, and no frequent run is among them.
+    # Most runs stand once in a shard. Forgetting those keeps the table small, and costs frequent runs little.
     return keys[uses > 1], uses[uses > 1]
 
 

@@ -15,8 +15,8 @@ class TrainingSettings:
 
     A term needs `min_count` uses in a period for a vector there; by default more in a larger period.
 
-    >>> str(TrainingSettings(period=25).period_of(1790)), str(TrainingSettings(25, 1790, 1799).period_of(1790))
-    ('1775-1799', '1790-1799')
+    >>> print(TrainingSettings(25).period_of(1790), TrainingSettings(25, 1790, 1799).period_of(1790))
+    1775-1799 1790-1799
     """
 
     period: int = 10

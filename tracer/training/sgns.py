@@ -1,4 +1,4 @@
-"""Skip-gram with negative sampling, by gensim: one model a period, for corpora with millions of tokens in each."""
+"""Skip-gram with negative sampling, by gensim: one model a period, which takes millions of tokens."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
