@@ -8,16 +8,14 @@ from __future__ import annotations
 
 import hashlib
 import json
-import mmap
-import tempfile
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pyoxigraph as ox
 
-from ontology.namespaces import LOCAL
 from ontology.vocabulary import vocabulary_ntriples
+from service.loading import Loader
 
 if TYPE_CHECKING:
     from service.change import Change
@@ -25,6 +23,9 @@ if TYPE_CHECKING:
     from service.workspace import Workspace
 
 TRIPLES = "triples.nt"
+MOST_BYTES_COMPARED = 200_000_000
+ALWAYS_COMPACTED_BYTES = 20_000_000
+MOST_PATCHES = 8
 
 
 def graph_iri(base_iri: str, graph: str) -> str:
@@ -72,32 +73,49 @@ def refresh_store(change: Change) -> None:
     state = change.state()
     if _is_current(state):
         return
-    old, new = _built_from(state), _recipe(state)
-    files = {name: folder / TRIPLES for name, folder in state.under("graphs").items()}
+    built, recipe = _built_from(state), _recipe(state)
     folder = change.add("store", replace=True)
-    kept: set[str] = set()
-    emptied: set[str] = set()
-    if old and old["setting"] == new["setting"]:
-        emptied = {_graph(name) for name, part in old["pieces"].items() if new["pieces"].get(name) != part}
-        kept = {name for name in old["pieces"] if _graph(name) not in emptied}
-        # Deleting is slower than loading, so a copy pays only where most of it stays.
-        if sum(old["bytes"][name] for name in kept) < 0.8 * sum(old["bytes"].values()):
-            kept = set()
-    if kept:
+    files = _files(state)
+    size = _size(files)
+    held = _files(change.before) if _is_current(change.before) else {}
+    gone = {name: file for name, file in held.items() if files.get(name) != file}
+    new = {name: file for name, file in files.items() if held.get(name) != file}
+    # Deleting is slower than loading, so a copy pays only where most of it stays.
+    if (
+        built
+        and held
+        and built["setting"] == recipe["setting"]
+        and _size(gone) <= min(size // 5, MOST_BYTES_COMPARED)
+    ):
         ox.Store.read_only(str(state.parts["store"] / "db")).backup(folder / "db")
+        patches = [*built.get("patches", ()), _size(gone) + _size(new)]
+    else:
+        gone, new, patches = {}, files, [size]
     store = ox.Store(folder / "db")
-    if not kept:
+    if new is files:
         vocab = ox.NamedNode(graph_iri(state.base_iri, "vocab"))
         store.load(vocabulary_ntriples(state.base_iri), ox.RdfFormat.N_TRIPLES, to_graph=vocab)
-    for graph in emptied if kept else ():
-        store.remove_graph(ox.NamedNode(graph_iri(state.base_iri, graph)))
-    for name in sorted(files.keys() - kept):
-        _load(store, files[name], _graph(name), state.base_iri, folder)
-    store.optimize()
+    for graph in sorted(set(map(_graph, [*gone, *new]))):
+        old, added, now = (
+            [f for name, f in some.items() if _graph(name) == graph] for some in (gone, new, files)
+        )
+        loader = Loader(store, graph_iri(state.base_iri, graph), state.base_iri)
+        loader.remove(old, unless_in=now)
+        loader.add(added)
+    # Each patch slows every query a little until the store is compacted, which rewrites all of it.
+    if size < ALWAYS_COMPACTED_BYTES or sum(patches) > size // 10 or len(patches) > MOST_PATCHES:
+        store.optimize()
+        patches = []
     store.flush()
-    del store  # Closes it.
-    sizes = {name: file.stat().st_size for name, file in files.items()}
-    (folder / "built.json").write_text(json.dumps(new | {"bytes": sizes}), encoding="utf-8")
+    (folder / "built.json").write_text(json.dumps(recipe | {"patches": patches}), encoding="utf-8")
+
+
+def _files(state: State) -> dict[str, Path]:
+    return {name: folder / TRIPLES for name, folder in state.under("graphs").items()}
+
+
+def _size(files: dict[str, Path]) -> int:
+    return sum(file.stat().st_size for file in files.values())
 
 
 def _graph(piece: str) -> str:
@@ -126,19 +144,3 @@ def _built_from(state: State) -> dict[str, Any] | None:
     except (KeyError, FileNotFoundError):
         return None
     return built
-
-
-def _load(store: ox.Store, file: Path, graph: str, base_iri: str, scratch: Path) -> None:
-    if not file.stat().st_size:
-        return
-    local, base = f"<{LOCAL}".encode(), f"<{base_iri}".encode()
-    target = ox.NamedNode(graph_iri(base_iri, graph))
-    with file.open("rb") as source, tempfile.TemporaryDirectory(dir=scratch) as temporary:
-        with mmap.mmap(source.fileno(), 0, access=mmap.ACCESS_READ) as content:
-            has_local_iris = content.find(local) >= 0
-        if has_local_iris:
-            file = Path(temporary) / TRIPLES
-            with file.open("wb") as rebased:
-                while block := source.read(1 << 24) + source.readline():
-                    rebased.write(block.replace(local, base))
-        store.bulk_load(path=file, format=ox.RdfFormat.N_TRIPLES, to_graph=target)
