@@ -1,26 +1,57 @@
-"""Ranked links from any trace to the subjects that it is about."""
+"""Ranked links from any trace to the subjects that it is about. No link is better than a wrong one."""
 
 from __future__ import annotations
 
+import math
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 from ontology.links import SubjectLink
+from ontology.namespaces import LOCAL
 from service.publishing.naming import Names, Naming, link_to
+from tracer.text import is_content_word
 
 if TYPE_CHECKING:
     from service.catalogue import Subject
     from service.workspace import Workspace
-    from tracer.series import Series
     from tracer.trace import Trace
 
-LEAST_SCORE = 0.5
+LEAST_SCORE = 0.87
 MOST_LINKS = 3
+_STEM_LETTERS = 5
+_MOST_VOICES = 3
+_MOST_LETTERS = 16
+
+
+@dataclass(frozen=True)
+class Signals:
+    """What speaks for a link. One word that reads like a heading is often meant in another sense."""
+
+    prominence: float
+    """How near the top of the networks the naming word stands; 0 where it is absent."""
+    voices: float
+    """How many words of a network name the subject or are akin to one that does."""
+    letters: int
+    """The length of the longest naming term: short words have more senses."""
+
+    @property
+    def score(self) -> float:
+        """A logistic regression, fitted to model-labelled links: see docs/publishing.md."""
+        odds = -3.84 + 2.8 * self.prominence + 0.76 * self.voices + 0.95 * math.log(self.letters)
+        return 1 / (1 + math.exp(-odds))
 
 
 def subject_links(workspace: Workspace, trace: Trace) -> list[SubjectLink]:
-    return Linker(workspace, workspace.series(trace.series)).links(trace)
+    """The subjects of any trace, published or not, best first. Often there is none."""
+    local, base = f"{LOCAL}id/", f"{workspace.state().base_iri}id/"
+    return [
+        replace(link, subject=link.subject.replace(local, base, 1)) for link in Linker(workspace).links(trace)
+    ]
 
 
 def ranked(links: Iterable[SubjectLink]) -> list[SubjectLink]:
@@ -29,27 +60,87 @@ def ranked(links: Iterable[SubjectLink]) -> list[SubjectLink]:
     return sorted(first.values(), key=lambda link: (-link.score, link.label, link.subject))
 
 
-class Linker:
-    def __init__(self, workspace: Workspace, series: Series) -> None:
-        self.names = Names(workspace)
-        self.series = series
-        self.subjects: dict[str, Subject] = {}
+def weighed(link: SubjectLink, trace: Trace) -> SubjectLink:
+    """A link to the subject that a trace was seeded from, at half its score if the seeds all leave."""
+    held, networks = (
+        sum(not set(trace.seeds).isdisjoint(n.words) for n in trace.networks),
+        len(trace.networks),
+    )
+    return replace(
+        link,
+        score=round(link.score * (1 + held / networks) / 2, 3),
+        evidence=f"{link.evidence} A seed is in {held} of {networks} networks.",
+    )
 
-    def links(self, trace: Trace) -> list[SubjectLink]:
-        named = self.names.of(dict.fromkeys(word for network in trace.networks for word in network.words))
-        voices: dict[Subject, dict[str, Naming]] = defaultdict(dict)
-        for word, namings in named.items():
-            for naming in namings:
-                voices[naming.subject][word] = naming
-        links = []
-        for subject, words in voices.items():
-            score = sum(
-                max((words[w].strength for w in n.words if w in words), default=0) * max(0, n.weakest_edge)
-                for n in trace.networks
-            ) / len(trace.networks)
-            if score >= LEAST_SCORE:
+
+class Linker:
+    """Links traces to subjects. Our own subjects' IRIs are as stored files have them."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.names = Names(workspace)
+        self.subjects: dict[str, Subject] = {}
+        """Every subject linked to so far, by IRI."""
+
+    def links(self, trace: Trace, seeded: Iterable[SubjectLink] = ()) -> list[SubjectLink]:
+        """The links to the subjects that the trace was seeded from, and to those that its words name."""
+        given = ranked([*seeded, *self.names.headed_by(trace.seeds)])
+        found = []
+        for subject, signals, namings, kin in self.candidates(trace):
+            if signals.score >= LEAST_SCORE:
                 self.subjects[subject.iri] = subject
-                links.append(
-                    link_to(subject, score, "vocabulary", sorted(words), "Named by " + ", ".join(words))
+                evidence = _evidence(trace, namings, kin)
+                found.append(link_to(subject, signals.score, "vocabulary", [*namings, *kin], evidence))
+        return ranked([*(weighed(link, trace) for link in given), *ranked(found)[:MOST_LINKS]])
+
+    def candidates(self, trace: Trace) -> list[tuple[Subject, Signals, dict[str, Naming], list[str]]]:
+        """Each subject that is named in most of the networks, with the words that name it and their kin."""
+        places: dict[str, dict[int, int]] = defaultdict(dict)
+        for number, network in enumerate(trace.networks):
+            for rank, word in enumerate(network.words, 1):
+                places[word][number] = rank
+        named = self.names.of(sorted(places))
+        by_subject: dict[Subject, dict[str, Naming]] = defaultdict(dict)
+        for word, found in named.items():
+            for naming in found:
+                by_subject[naming.subject][word] = naming
+        # A word with a heading of its own speaks for that: "greenhouse gases" is no voice for Greenhouses.
+        free = [word for word, found in named.items() if all(naming.titles for naming in found)]
+        candidates = []
+        for subject, namings in by_subject.items():
+            if 2 * len(set().union(*(places[word] for word in namings))) > len(trace.networks):
+                stems = frozenset().union(*map(_stems, namings))
+                kin = [word for word in free if word not in namings and not stems.isdisjoint(_stems(word))]
+                candidates.append(
+                    (subject, _signals(len(trace.networks), places, namings, kin), namings, kin)
                 )
-        return ranked(links)[:MOST_LINKS]
+        return candidates
+
+
+@lru_cache(maxsize=1 << 16)
+def _stems(term: str) -> frozenset[str]:
+    return frozenset(word[:_STEM_LETTERS] for word in re.split("[ -]", term) if is_content_word(word))
+
+
+def _signals(
+    networks: int, places: Mapping[str, Mapping[int, int]], namings: Mapping[str, Naming], kin: list[str]
+) -> Signals:
+    prominence, voices = [0.0] * networks, [0] * networks
+    for word in (*namings, *kin):
+        strength = namings[word].strength if word in namings else 0
+        for number, rank in places[word].items():
+            prominence[number] = max(prominence[number], strength / math.sqrt(rank))
+            voices[number] += 1
+    letters = min(max(map(len, namings)), _MOST_LETTERS)
+    return Signals(fmean(prominence), fmean([min(count, _MOST_VOICES) for count in voices]), letters)
+
+
+def _evidence(trace: Trace, namings: Mapping[str, Naming], kin: list[str]) -> str:
+    reasons = []
+    for word, naming in namings.items():
+        if naming.titles:
+            names = "is in {} of the subject's title phrases, out of {} that have it".format(*naming.titles)
+        else:
+            names = "reads as the heading"
+        held = sum(word in network.words for network in trace.networks)
+        reasons.append(f'"{word}" {names}, and is in {held} of {len(trace.networks)} networks.')
+    return " ".join(reasons) + (f" Akin: {', '.join(kin)}." if kin else "")

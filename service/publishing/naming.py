@@ -58,6 +58,11 @@ def link_to(subject: Subject, score: float, basis: Basis, words: Sequence[str], 
     )
 
 
+def heading_link(subject: Subject, seeds: Sequence[str]) -> SubjectLink:
+    """The link of a trace that was grown from the subject's heading."""
+    return link_to(subject, 1.0, "heading", seeds, f'Traced from the heading "{subject.label}".')
+
+
 def natural_order(heading: str) -> str:
     """An inverted heading as running text has it.
 
@@ -104,6 +109,11 @@ class Names:
         """Whether a serial of the catalogue has the subject with this IRI."""
         return subject in self._catalogue.carried
 
+    def headed_by(self, seeds: Sequence[str]) -> list[SubjectLink]:
+        """Links to the catalogue's subjects whose heading is this one seed, as `publish --subjects` makes them."""
+        forms = spellings(as_term(seeds[0])) if len(seeds) == 1 else []
+        return [heading_link(s, seeds) for form in forms for s in self._catalogue.by_heading.get(form, ())]
+
     def of(self, words: Iterable[str]) -> dict[str, list[Naming]]:
         """The subjects that each word names. Many words at once cost less than one by one."""
         wanted = list(words)
@@ -146,7 +156,9 @@ def _title_words(serials: Iterable[Serial]) -> dict[str, list[Naming]]:
         carrying.update((term, subject) for term in terms for subject in subjects)
     named = defaultdict(list)
     for (term, subject), count in sorted(carrying.items(), key=lambda item: (-item[1], item[0][1].iri)):
-        if count >= LEAST_TITLES and count >= LEAST_TITLE_SHARE * titles[term]:
+        # "nuclear" is in the titles of Nuclear Medicine, but is only half of its name.
+        is_part = f" {term} " in f" {as_term(subject.label)} "
+        if count >= max(LEAST_TITLES, LEAST_TITLE_SHARE * titles[term]) and not is_part:
             named[term].append(Naming(subject, (count, titles[term])))
     return dict(named)
 

@@ -131,7 +131,7 @@ def _publish(
     with workspace.change() as change:
         if change.before.under("series").get(series.name) != series.folder:
             raise NotFoundError(f'The series "{series.name}" was just replaced or removed. Publish again.')
-        run = _Run(change.before, TraceWriter(series), Linker(workspace, series), seeded, edges)
+        run = _Run(change.before, TraceWriter(series), Linker(workspace), seeded, edges)
         if len(seed_sets) > TRACES_PER_PIECE:
             run.linker.names.of(series.words[: settings.lexicon])
         drafts = run.drafts(track(results, "Publishing", len(seed_sets)))
@@ -179,7 +179,7 @@ class _Run:
         seeds = tuple(sorted(trace.seeds))
         earlier = [link for link in old.seeded if self.linker.names.is_carried(link.subject)] if old else []
         seeded = ranked(self.seeded.get(seeds, earlier))
-        links = ranked([*seeded, *self.linker.links(trace)])
+        links = self.linker.links(trace, seeded)
         triples = self.writer.owned(trace, links)
         has_edges = self.edges or bool(old and old.has_edges)
         headings = {

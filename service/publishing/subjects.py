@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ontology.links import Basis, SubjectLink
+from ontology.links import SubjectLink
 from service import catalogue
-from service.publishing.naming import link_to, natural_order, singulars
+from service.publishing.naming import heading_link, link_to, natural_order, singulars
 from tracer.errors import InputError, LimitError, NotFoundError
 from tracer.progress import Skipped
 from tracer.seeds import periods_with, resolve_exclusions, resolve_seed
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tracer.settings import Settings
 
 # A title says less about a subject than its heading does.
-_SCORES: dict[Basis, float] = {"heading": 1.0, "title-phrase": 0.5}
+_TITLE_SCORE = 0.5
 
 
 def subject_seeds(
@@ -43,11 +43,11 @@ def subject_seeds(
     periods, excluded = chosen_periods(series, settings), resolve_exclusions(series, settings.exclude)[0]
     seeded, skipped = defaultdict(list), Skipped()
     for subject in subjects:
-        for text, basis, evidence in _starts(subject, titled[subject.iri]):
-            seeds = _words(series, text)
+        for link in _starts(series, subject, titled[subject.iri]):
+            seeds = link.words
             usable = 0 < len(seeds) <= settings.size and set(seeds).isdisjoint(excluded)
             if usable and next(periods_with(series, seeds, periods), None) is not None:
-                seeded[seeds].append(link_to(subject, _SCORES[basis], basis, seeds, evidence))
+                seeded[seeds].append(link)
                 break
         else:
             skipped.add("with no heading or title phrase that the series can trace", f'"{subject.label}"')
@@ -61,14 +61,14 @@ def subject_seeds(
 
 
 def _starts(
-    subject: catalogue.Subject, serials: Sequence[catalogue.Serial]
-) -> Iterator[tuple[str, Basis, str]]:
+    series: Series, subject: catalogue.Subject, serials: Sequence[catalogue.Serial]
+) -> Iterator[SubjectLink]:
     heading = natural_order(subject.label)
     for text in (heading, *singulars(as_term(heading))):
-        yield text, "heading", f'Traced from the heading "{subject.label}".'
+        yield heading_link(subject, _words(series, text))
     for serial in serials:
-        year = f" ({serial.year})" if serial.year else ""
-        yield serial.phrase or "", "title-phrase", f'Traced from the title "{serial.title}"{year}.'
+        evidence = f'Traced from the title "{serial.title}"' + (f" ({serial.year})." if serial.year else ".")
+        yield link_to(subject, _TITLE_SCORE, "title-phrase", _words(series, serial.phrase or ""), evidence)
 
 
 def _words(series: Series, text: str) -> tuple[str, ...]:

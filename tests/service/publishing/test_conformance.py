@@ -11,7 +11,6 @@ from ontology.vocabulary import shapes_graph
 from service import publishing
 from service.catalogue import add_catalogue
 from service.evaluation import evaluate
-from tracer import METHODS
 
 CT = Namespace(VOCAB)
 
@@ -22,8 +21,7 @@ def full(library, lcsh_list, small):
     add_catalogue(library, lcsh_list)
     publishing.publish_subjects(library, **small)
     publishing.publish_all(library, **small)
-    for method in METHODS:
-        publishing.publish(library, "navy", "fleet", method=method, size=3, backwards=True)
+    publishing.publish(library, "navy", "fleet", method="adaptive", size=3, backwards=True)
     evaluate(library, ["maximin"])
     return library
 

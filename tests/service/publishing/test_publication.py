@@ -70,6 +70,8 @@ def test_the_order_of_publishing_leaves_no_mark(library, small, quads, lcsh_list
     publishing.publish(library, "navy", **small)
     alone = quads(library)
     publishing.publish_all(library, **small)
+    derived = f"<{BNB_LCSH}Railroads> <{VOCAB}derivedIri>"
+    assert [line for line in quads(library) if line.startswith(derived) and "graph/catalogue" in line]
     others = [t.iri for t in publishing.published_traces(library) if t.seeds != ("navy",)]
     publishing.withdraw(library, *others)
     assert quads(library) == alone

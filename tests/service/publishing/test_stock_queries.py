@@ -43,7 +43,7 @@ ANSWERS = {
         "start cosine",
         [(1900, None), (1910, cos(65)), (1920, cos(65))],
     ),
-    "subjects": ({}, "heading traces", [("Navies", 1), ("Telegraph", 1)]),
+    "subjects": ({}, "heading traces", [("Navies", 1)]),
     "subject_words": (
         {"subject": "Navies"},
         "start word",

@@ -1,0 +1,57 @@
+"""The share of traces that get a subject, and a sample of their links to label.
+
+    python benchmarks/subject_links.py WORKSPACE [--seeds 1000] [--sample 100] [--half test]
+
+The workspace needs one or more series, and a catalogue or an LCSH list. Seeds are drawn from one half of
+each lexicon: the score's weights were fitted on the `dev` half. Links to the subject that a trace was seeded
+from are counted apart, and a link to a heading that reads as the seed is never sampled.
+"""
+
+import argparse
+import random
+import zlib
+from collections import Counter
+
+from service import Workspace
+from service.publishing.linking import Linker
+from tracer import Settings, Trace
+from tracer.tracing import trace_many
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("workspace", type=Workspace)
+    parser.add_argument("--seeds", type=int, default=1000, help="for each series and method")
+    parser.add_argument("--sample", type=int, default=100)
+    parser.add_argument("--half", choices=["dev", "test"], default="test")
+    parser.add_argument("--method", nargs="+", default=["anchored", "maximin"])
+    options = parser.parse_args()
+    workspace, chance, found = options.workspace, random.Random(0), []
+    linker = Linker(workspace)
+    print(f"{'series':14}{'method':10}{'traces':>7}{'any link':>10}{'by vocabulary':>15}")
+    for name in workspace.state().under("series"):
+        series = workspace.series(name)
+        lexicon = series.words[: Settings.lexicon]
+        half = [word for word in lexicon if zlib.crc32(word.encode()) % 2 == (options.half == "test")]
+        for method in options.method:
+            results = trace_many(series, chance.sample(half, min(options.seeds, len(half))), Settings(method))
+            traces = [(trace, linker.links(trace)) for trace in results if isinstance(trace, Trace)]
+            linked = sum(bool(links) for _, links in traces) / len(traces)
+            named = sum(any(link.basis == "vocabulary" for link in links) for _, links in traces) / len(
+                traces
+            )
+            print(f"{name:14}{method:10}{len(traces):7}{linked:10.1%}{named:15.1%}")
+            for trace, links in traces:
+                own = {naming.subject.iri for naming in linker.names.of(trace.seeds)[trace.seeds[0]]}
+                found += [
+                    (trace, link) for link in links if link.basis == "vocabulary" and link.subject not in own
+                ]
+    print(f"\nFrom {len(found):,} links of traces that were not seeded from their subject:")
+    for number, (trace, link) in enumerate(chance.sample(found, min(options.sample, len(found))), 1):
+        words = Counter(word for network in trace.networks for word in network.words)
+        commonest = ", ".join(word for word, _ in words.most_common(10))
+        print(f"{number:3} {link.label} <- {trace.series}, {trace.method}, {trace.seeds[0]}: {commonest}")
+
+
+if __name__ == "__main__":
+    main()
