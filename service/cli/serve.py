@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from service.cli.options import pass_workspace
+from service.cli.options import F, pass_workspace
 from service.limits import Limits
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def announce(url: str) -> None:
     click.echo(f"Serving at {url} (SPARQL at {url}sparql). Ctrl-C stops it.")
 
 
-def _limit(flag: str, name: str, kind: click.ParamType[Any], meaning: str) -> Any:
+def _limit(flag: str, name: str, kind: click.ParamType[Any], meaning: str) -> Callable[[F], F]:
     return click.option(flag, name, type=kind, default=getattr(Limits, name), show_default=True, help=meaning)
 
 

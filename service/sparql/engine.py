@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import pyoxigraph as ox
 
@@ -69,7 +70,7 @@ def run_on(
         raise InputError(f"The query cannot be run: {error}.") from None
 
 
-def _nodes(iris: Sequence[str]) -> list[ox.NamedNode | ox.BlankNode | ox.DefaultGraph]:
+def _nodes(iris: Sequence[str]) -> list[Any]:
     try:
         return [ox.NamedNode(iri) for iri in iris]
     except ValueError as error:

@@ -111,7 +111,7 @@ def test_everything_works_under_a_path_prefix_stripped_or_not(demo_copy):
     client = create_app(demo_copy).test_client()
     for path in ("/lod/concepts/" + iri.removeprefix(base), "/" + iri.removeprefix(base)):
         assert (URIRef(iri), None, None) in rdflib.Graph().parse(data=client.get(path).data, format="turtle")
-    for path in (path, "/lod/concepts", "/trace?seed=navy", "/subjects", "/sparql"):
+    for path in ("/" + iri.removeprefix(base), "/lod/concepts", "/trace?seed=navy", "/subjects", "/sparql"):
         links = re.findall(r'(?:href|src|action)="(/[^"]*)"', client.get(path, headers=BROWSER).text)
         assert links and all(link.startswith("/lod/concepts/") for link in links), path
 

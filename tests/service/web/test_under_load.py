@@ -14,9 +14,8 @@ from service.graphs import add_piece
 COUNT = "SELECT (COUNT(*) AS ?n) { ?s <urn:p> ?o }"
 ENDLESS = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l . ?m ?o ?p }"
 NESTED = "ASK " + "{" * 30_000 + "}" * 30_000
-BOMB = "SELECT (STRLEN(?v40) AS ?n) { BIND('xxxxxxxx' AS ?v0) %s }" % " ".join(
-    f"BIND(CONCAT(?v{n}, ?v{n}) AS ?v{n + 1})" for n in range(40)
-)
+DOUBLINGS = " ".join(f"BIND(CONCAT(?v{n}, ?v{n}) AS ?v{n + 1})" for n in range(40))
+BOMB = f"SELECT (STRLEN(?v40) AS ?n) {{ BIND('xxxxxxxx' AS ?v0) {DOUBLINGS} }}"
 
 
 def fill(workspace, count):
