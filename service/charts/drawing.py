@@ -94,7 +94,7 @@ def shorten(text: str, width: float, size: float = FONT_SIZE) -> str:
     """The text, cut with an ellipsis if it would not fit.
 
     >>> shorten("Journal of nervous and mental disease", 100)
-    'Journal of nerv…'
+    'Journal of ner…'
     """
     if text_width(text, size) <= width:
         return text

@@ -27,7 +27,7 @@ class Event:
 def event_chart(events: Sequence[Event], *, title: str, width: int = 640) -> Figure:
     """Each event as a named point above its year, in as few rows as keep the names apart.
 
-    Past 24 rows, further events go unnamed into a last row, so list them in a table as well.
+    Events without a label go unnamed into a last row, as do any past 24 rows: list them in a table too.
     """
     years = [event.year for event in events] or [2000]
     scale, left, inner = Scale.of_years(min(years), max(years)), 18, width - 36
@@ -35,21 +35,22 @@ def event_chart(events: Sequence[Event], *, title: str, width: int = 640) -> Fig
     placed = []
     for event in sorted(events, key=lambda event: (not event.marked, event.muted, event.year)):
         x = scale.project(event.year, 0, inner)
-        label = shorten(event.label, inner / 2)
+        label = shorten(event.label, max(x, inner - x))
         length = text_width(label) * (1.06 if event.marked else 1) + 10
         leftwards = x + length > inner + left
         span = (x - length, x + 6) if leftwards else (x - 6, x + length)
-        row = next((n for n, row in enumerate(rows) if _fits(span, row)), _MOST_ROWS)
+        row = next((n for n, row in enumerate(rows) if label and _fits(span, row)), _MOST_ROWS)
         if row < _MOST_ROWS:
             rows[row].append(span)
         placed.append((event, x, row, label, leftwards))
 
     root = Element("g")
-    height = _ROW * (1 + max((row for _, _, row, _, _ in placed), default=0)) + 6
+    used = sum(map(bool, rows))
+    height = _ROW * max(1, used + any(row == _MOST_ROWS for _, _, row, _, _ in placed)) + 6
     plot = Plot.inside(root, (left, 4, inner, height), scale, Scale(0, 1))
     plot.axis("bottom", lambda year: str(int(year)))
     for event, x, row, label, leftwards in placed:
-        y = _ROW * (row + 0.5)
+        y = _ROW * (min(row, used) + 0.5)
         shape, colour = (2, RED) if event.marked else (4, MUTED) if event.muted else (0, BLUE)
         dot = marker(plot.canvas, shape, x, y, colour, 2.6 if event.muted else 3.4)
         hint(dot, f"{event.year}: {event.note or event.label}")

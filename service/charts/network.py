@@ -142,6 +142,6 @@ def _chord(
 ) -> tuple[Element, Place]:
     """An edge and its middle. It bows inwards, or those between neighbours would hide along the ring."""
     halfway = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
-    x, y = ((own + pull) / 2 for own, pull in zip(halfway, centre, strict=True))
+    x, y = (0.62 * own + 0.38 * pull for own, pull in zip(halfway, centre, strict=True))
     path = f"M{start[0]:.1f} {start[1]:.1f}Q{x:.1f} {y:.1f} {end[0]:.1f} {end[1]:.1f}"
     return add(parent, "path", d=path, fill="none", **style), ((halfway[0] + x) / 2, (halfway[1] + y) / 2)

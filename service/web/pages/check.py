@@ -3,14 +3,30 @@
 ``service.advice`` brings scipy and the ontology parsers, so it is imported only once it is needed.
 """
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from flask import Blueprint, Response, request, url_for
 
 from ontology.advice import Advice
 from ontology.ntriples import describe, iri, is_a, text
 from service.web.context import show_passages, workspace
 from service.web.negotiation import status_of
-from service.web.pages.rendering import DATA_SUFFIX, csv_file, json_file, rdf_file, render_page
+from service.web.pages.rendering import (
+    DATA_SUFFIX,
+    FIGURE_SUFFIX,
+    csv_file,
+    figure_file,
+    json_file,
+    rdf_file,
+    render_page,
+)
 from tracer.errors import InputError, LimitError, NotFoundError
+
+if TYPE_CHECKING:
+    from service.advice.findings import Finding
+    from service.charts import Figure
 
 routes = Blueprint("check", __name__)
 
@@ -34,7 +50,13 @@ def page() -> tuple[str, int]:
             problem, status = str(error), status_of(error)
     chosen = ontologies.get(name or "") or next(reversed(ontologies.values()), None)
     page = render_page(
-        "check.html", ontologies=ontologies, chosen=chosen, term=term, result=result, problem=problem
+        "check.html",
+        ontologies=ontologies,
+        chosen=chosen,
+        term=term,
+        result=result,
+        problem=problem,
+        figures=_figures(result) if result else {},
     )
     return page, status
 
@@ -53,6 +75,23 @@ def data(suffix: str) -> Response:
         return json_file(advised.to_json(), advice.term)
     address = url_for(".page", term=advice.term, ontology=name).removeprefix(f"{request.script_root}/")
     return rdf_file(_as_skos(advice, f"{workspace().state().base_iri}{address}#term"), advice.term, suffix)
+
+
+@routes.get(f"/check/<int:number>.{FIGURE_SUFFIX}")
+def figure(number: int, suffix: str) -> Response:
+    from service.advice import check_term
+
+    finding = check_term(workspace(), request.args.get("term", ""), request.args.get("ontology"))
+    figures = dict(enumerate(_figures(finding).items(), 1))
+    if number not in figures:
+        raise NotFoundError("The advice on this term has no such figure.")
+    name, drawn = figures[number]
+    return figure_file(drawn, name, suffix)
+
+
+def _figures(finding: Finding) -> dict[str, Figure]:
+    curves = {"Frequency": finding.frequency_chart} if finding.frequency_chart else {}
+    return curves | {f"Network of “{name}”": chart for name, chart in finding.timelines.items()}
 
 
 def _as_skos(advice: Advice, concept: str) -> bytes:

@@ -15,6 +15,7 @@ from service.web.pages.addresses import published_url
 from service.web.pages.rendering import (
     DATA_SUFFIX,
     FIGURE_SUFFIX,
+    PHONE_WIDTH,
     csv_file,
     figure_file,
     json_file,
@@ -25,6 +26,7 @@ from tracer.errors import NotFoundError
 
 routes = Blueprint("subject", __name__)
 
+_FEW_SERIALS = 40
 _SERIAL_COLUMNS = ("serial", "title", "phrase", "year")
 
 
@@ -39,6 +41,7 @@ def page() -> str:
         subject=shown,
         serials=serials,
         chart=_titles_chart(shown, serials),
+        narrow=_titles_chart(shown, serials, PHONE_WIDTH),
         traces=[
             (t, score, published_url(t.iri)) for t, score in publishing.traces_of_subject(held, shown.iri)
         ],
@@ -85,13 +88,15 @@ def _subject() -> Subject:
     raise NotFoundError("No subject in this workspace has that IRI. The page “Subjects” lists them all.")
 
 
-def _titles_chart(shown: Subject, serials: Sequence[Serial]) -> Figure | None:
-    """Each title phrase where it first appears, and the other serials under their titles."""
-    events: dict[str, Event] = {}
+def _titles_chart(shown: Subject, serials: Sequence[Serial], width: int = 1160) -> Figure | None:
+    """Each title phrase where it first appears. The other serials are named only while they are few."""
+    events, seen = [], set()
     for serial in serials:
         if serial.year is not None:
-            name = serial.phrase or catalogue.main_title(serial.title)
-            events.setdefault(name, Event(serial.year, name, note=serial.title, muted=not serial.phrase))
-    if not events:
-        return None
-    return event_chart(list(events.values()), title=f"Serials on {shown.label} by first year", width=1160)
+            first = serial.phrase is not None and serial.phrase not in seen
+            title = catalogue.main_title(serial.title) if len(serials) <= _FEW_SERIALS else ""
+            label = serial.phrase if first and serial.phrase else title
+            events.append(Event(serial.year, label, note=serial.title, muted=not first))
+            seen.add(serial.phrase)
+    title = f"Serials on {shown.label} by first year"
+    return event_chart(events, title=title, width=width) if events else None
