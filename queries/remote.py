@@ -71,16 +71,21 @@ class Remote(Client):
 
     def _pages(self, parts: Parts, key: str, expected: int) -> tuple[tuple[str, ...], list[Row]]:
         rows: list[Row] = []
+        done: set[Value] = set()
         condition = ""
         while True:
             order = f"ORDER BY STR(?{key}) LIMIT {self._page_size}"
             columns, page = self._fetch(parts.wrapped("SELECT *", condition, order))
+            # Rows that came twice could make up the count for rows that never came.
+            if not done.isdisjoint(row.get(key) for row in page):
+                raise RemoteError(f"The endpoint {self.url} does not keep its pages in order. Load a dump.")
             if not page or len(rows) + len(page) >= expected:
                 return columns, rows + page
             # The page may end in the middle of its last key's rows, so the next one starts there.
             last = page[-1].get(key)
             whole = [row for row in page if row.get(key) != last]
             rows += whole or page
+            done.update(row.get(key) for row in whole or page)
             condition = f"FILTER(STR(?{key}) {'>=' if whole else '>'} {literal(str(last))})"
 
     def _fetch(self, text: str) -> tuple[tuple[str, ...], list[Row]]:

@@ -8,13 +8,13 @@ from functools import lru_cache
 from ontology.iris import segment
 from ontology.namespaces import BNB_LCSH, LOC_LCSH, LOCAL, PREFIXES
 from service.catalogue.identifiers import authority_iri, bnb_iri, mended_iri
-from service.catalogue.records import FREE_TEXT, LCSH, MESH, Heading
+from service.catalogue.records import FAST, FREE_TEXT, LCSH, MESH, Heading
 
 TOPIC_LCSH = PREFIXES["blt"] + "TopicLCSH"
 _SCHEMES = {
     LCSH: (LOC_LCSH[:-1], r"lcsh|lc|library of congress.*|.*id\.loc\.gov/authorities/subjects/?|.*/lcsh/?"),
     MESH: ("http://id.nlm.nih.gov/mesh", r"mesh|medical subject headings|.*/mesh/?"),
-    "FAST": ("http://id.worldcat.org/fast", r"fast|.*/fast/?"),
+    FAST: ("http://id.worldcat.org/fast", r"fast|.*/fast/?"),
 }
 _NOT_A_TOPIC = re.compile(
     re.escape(PREFIXES["blt"]) + r"(?:TopicDDC|(?:Place|Person|Family|Organization)Concept)$"

@@ -9,6 +9,7 @@ from ontology.namespaces import BNB_LCSH, LOC_LCSH, LOCAL
 _PLAINLY_VALID = re.compile(r"https?://[A-Za-z0-9.-]+/[A-Za-z0-9._~/-]*")
 _UNWANTED = re.compile(r"""[\x00-\x20\x7f-\x9f<>"{}|^`\\\[\]]|%(?![0-9A-Fa-f]{2})""")
 _AUTHORITY = re.compile(r"https?://id\.loc\.gov/authorities/(?:subjects/)?(sh\d+)(?:#concept|\.html)?")
+_PLAIN_ISSN = re.compile(r"[0-9]{4}-[0-9]{3}[0-9X]")
 _ISSN = re.compile(r"(?<![\dX])(\d{4})[-‐‑–\s]?(\d{3}[\dX])(?![\dX])", re.IGNORECASE)
 
 
@@ -55,6 +56,8 @@ def issns_in(text: str) -> tuple[str, ...]:
     >>> issns_in("0047-2875 (Print); 1552676x")
     ('0047-2875', '1552-676X')
     """
+    if _PLAIN_ISSN.fullmatch(text):
+        return (text,)
     # A spreadsheet takes an ISSN with no hyphen for a number, and drops its leading zeros.
     if number := re.fullmatch(r"(\d{5,8})(?:\.0)?", text):
         text = number[1].zfill(8)

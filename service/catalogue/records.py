@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 LCSH = "LCSH"
 MESH = "MeSH"
+FAST = "FAST"
 FREE_TEXT = "local"
 
 

@@ -206,10 +206,7 @@ def _regroup(change: Change) -> None:
     subjects = set(grouping.subjects.values())
     own = sum(subject.scheme == LCSH for subject in subjects)
     mapped = sum(subject.lcsh is not None for subject in subjects) - own
-    note(
-        f"The catalogue has {len(subjects):,} subjects: {own:,} are LCSH headings, and {mapped:,} more map to one."
-    )
+    if subjects:
+        note(f"Subjects in the catalogue: {len(subjects):,} ({own:,} LCSH, {mapped:,} mapped to LCSH).")
     if unlabelled := carried - grouping.subjects.keys():
-        note(
-            f"Headings with no label in any source, and so no subject: {len(unlabelled):,} (such as {min(unlabelled)})."
-        )
+        note(f"Headings that no source labels yet: {len(unlabelled):,}, such as {min(unlabelled)}.")

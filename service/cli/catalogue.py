@@ -27,6 +27,13 @@ deadline_option = click.option(
     show_default=True,
     help="The time allowed for everything asked of the endpoint.",
 )
+pattern_option = click.option(
+    "--pattern",
+    "patterns",
+    metavar="TEXT",
+    multiple=True,
+    help='Another title pattern, such as "annals of X" or "X review", or "all" for a dozen. Repeatable.',
+)
 
 
 @click.group()
@@ -92,13 +99,7 @@ def add(
 @command.command()
 @endpoint_option
 @click.option("--subject", metavar="LABEL|IRI", help="Only this subject.")
-@click.option(
-    "--pattern",
-    "patterns",
-    metavar="TEXT",
-    multiple=True,
-    help='Another title pattern, such as "annals of X" or "X review"; "all" for a dozen usual ones. Repeatable.',
-)
+@pattern_option
 @deadline_option
 @format_option()
 @pass_workspace
@@ -117,9 +118,7 @@ def phrases(
         workspace, endpoint, catalogue.with_patterns(patterns), subject=subject, deadline=deadline
     )
     if not found.serials:
-        note(
-            'No title fits "Journal of X". Add serials with `conceptrace catalogue add`, or try --pattern all.'
-        )
+        note("No title has a phrase. Add serials with `conceptrace catalogue add`, or try --pattern all.")
     if output_format != "table":
         emit(output_format, found.columns, found.rows())
     elif found.serials:

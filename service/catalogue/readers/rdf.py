@@ -7,10 +7,11 @@ Only the statements that matter are kept, and in dictionaries: a store would be 
 import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
+from typing import Any
 
 import pyoxigraph as ox
 
-from ontology.namespaces import PREFIXES
+from ontology.namespaces import BNB_LCSH, PREFIXES
 from queries import Embedded
 from service.catalogue.headings import TOPIC_LCSH, described_heading, heading, tidy_heading
 from service.catalogue.identifiers import authority_iri, issns_in, mended_iri, serial_iri
@@ -52,6 +53,7 @@ _ROLES = {
     for iri in _iris(names)
 }
 _PERIODICAL, _SERIES, _BF_TOPIC = _iris("bibo:Periodical bibo:Series bf:Topic")
+_BF_RECORD = _iris("bf:Work bf:Instance bf:Serial")
 _BF = _NAMESPACES["bf"]
 _LABELLED = ox.NamedNode(*_iris("rdfs:label"))
 _year = cache(parse_year)
@@ -81,17 +83,19 @@ class Gathering:
         self._variants: dict[str, list[str]] = {}
         self._links: dict[str, tuple[str, ...]] = {}
         self._bibframe = ox.Store()
+        self._is_bibframe = False
         self._bibframe_topics: list[ox.NamedNode | ox.BlankNode] = []
 
-    def add(self, quads: Iterable[ox.Quad]) -> None:
-        """Take in one file's statements."""
-        resources, intern, named, literal = self._resources, sys.intern, ox.NamedNode, ox.Literal
+    def add(self, quads: Iterable[Any]) -> None:
+        """Take in one file's quads. The loop runs for each of millions, hence its local names."""
+        resources, intern = self._resources, sys.intern
+        named, blank, literal, triple = ox.NamedNode, ox.BlankNode, ox.Literal, ox.Triple
         last, resource = "", _Resource()
         for subject, predicate, value, _ in quads:
-            if (role := _ROLES.get(predicate)) is None or type(value) is ox.Triple:
+            if (role := _ROLES.get(predicate)) is None or type(value) is triple:
                 continue
             key = subject.value if type(subject) is named else str(subject)
-            text = value.value if type(value) in (named, literal) else str(value)
+            text = str(value) if type(value) is blank else value.value
             if role == _TIME:
                 if year := _year(text):
                     self._years[intern(key)] = min(year, self._years.get(key, year))
@@ -117,6 +121,7 @@ class Gathering:
     def _describe(self, role: int, key: str, text: str, quad: ox.Quad) -> None:
         if role == _BIBFRAME or (role == _TYPE and text.startswith(_BF)):
             self._bibframe.add(quad)
+            self._is_bibframe |= text in _BF_RECORD
             if text == _BF_TOPIC and not isinstance(quad.subject, ox.Triple):
                 self._bibframe_topics.append(quad.subject)
         elif role in (_TYPE, _LINK):
@@ -130,7 +135,7 @@ class Gathering:
 
     def entries(self, reading: Reading) -> Iterator[Entry]:
         """Everything gathered. Memory is given back on the way."""
-        topics: dict[str, Heading | None] = {}
+        topic_of = cache(self._heading)
         for key in list(self._resources):
             resource = self._resources.pop(key)
             if not resource.is_serial:
@@ -140,20 +145,18 @@ class Gathering:
             elif not resource.title.strip():
                 reading.skipped.add(NO_TITLE, key)
             else:
-                for subject in resource.subjects:
-                    if subject not in topics:
-                        topics[subject] = self._heading(subject)
-                yield self._record(key, resource, reading.topics([topics[one] for one in resource.subjects]))
-        if len(self._bibframe):
+                yield self._record(key, resource, reading.topics(map(topic_of, resource.subjects)))
+        if self._is_bibframe:
             yield from self._bibframe_records(reading)
+            return
         for key, label in self._labels.items():
             if iri := authority_iri(key):
-                # BIBFRAME records describe subdivisions too, which are no headings of their own.
-                if not len(self._bibframe):
-                    yield Authority(
-                        iri, tidy_heading(label), tuple(map(tidy_heading, self._variants.get(key, ())))
-                    )
-            elif TOPIC_LCSH in self._links.get(key, ()) and (topic := self._heading(key)):
+                yield Authority(
+                    iri, tidy_heading(label), tuple(map(tidy_heading, self._variants.get(key, ())))
+                )
+            elif (key.startswith(BNB_LCSH) or TOPIC_LCSH in self._links.get(key, ())) and (
+                topic := topic_of(key)
+            ):
                 yield topic
 
     def _heading(self, key: str) -> Heading | None:

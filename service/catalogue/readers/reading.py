@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from service.catalogue.records import Heading
+from service.catalogue.records import FAST, LCSH, Heading
 from tracer.progress import Skipped
 
 NOT_A_SERIAL = "not a serial"
@@ -12,7 +12,7 @@ NO_TITLE = "with no title"
 
 @dataclass(frozen=True)
 class Reading:
-    """`columns` and `scheme` are for tables. `skipped` counts records, and `left_out` anything smaller or larger."""
+    """`columns` and `scheme` are for tables. `skipped` counts records, and `left_out` all else."""
 
     columns: Mapping[str, str | None] = field(default_factory=dict)
     scheme: str | None = None
@@ -21,8 +21,16 @@ class Reading:
 
     def topics(self, headings: Iterable[Heading | None]) -> tuple[Heading, ...]:
         """The headings, each once. A None stands for one that names no topic, and is counted."""
-        given = list(headings)
-        topics = [heading for heading in given if heading]
-        if len(topics) < len(given):
-            self.left_out.add("headings that are not topics", count=len(given) - len(topics))
-        return tuple({heading.iri: heading for heading in topics}.values())
+        topics, has_fast = {}, False
+        for heading in headings:
+            if heading is None:
+                self.left_out.add("headings that are not topics")
+            else:
+                topics[heading.iri] = heading
+                has_fast = has_fast or heading.scheme == FAST
+        # FAST headings are made from a record's LCSH headings, and would count each subject twice.
+        if has_fast and any(one.scheme == LCSH for one in topics.values()):
+            kept = tuple(one for one in topics.values() if one.scheme != FAST)
+            self.left_out.add("FAST headings beside LCSH ones", count=len(topics) - len(kept))
+            return kept
+        return tuple(topics.values())

@@ -37,7 +37,7 @@ def statements(path: Path, syntax: ox.RdfFormat, reading: Reading) -> Iterator[o
                 if "end of file" in reason.lower() or "unexpected end" in reason.lower():
                     raise InputError(f"{path.name} is cut off before its end. Copy it again.") from None
                 if syntax not in _BY_LINE or len(bad_lines) == MAX_BAD_LINES:
-                    raise InputError(f"{path.name} cannot be read as {syntax.name}: {reason}") from None
+                    raise InputError(f"{path.name} is cut off or not valid {syntax.name}: {reason}") from None
                 if error.lineno not in bad_lines:
                     bad_lines.add(error.lineno)
                     reading.left_out.add("malformed lines", f"{path.name}, line {error.lineno}")
