@@ -82,7 +82,7 @@ def expand(identifier: str, ontology: Ontology) -> str:
     'http://purl.obolibrary.org/obo/DOID_9'
     """
     prefix, _, local = identifier.partition(":")
-    if local and any(iri.startswith(f"{OBO}{prefix}_") for iri in ontology.by_iri):
+    if local.isalnum() and any(iri.startswith(f"{OBO}{prefix}_") for iri in ontology.by_iri):
         return f"{OBO}{prefix}_{local}"
     namespace = dict(ontology.style.prefixes).get(prefix)
     return namespace + local if namespace and local else identifier.removeprefix("<").removesuffix(">")

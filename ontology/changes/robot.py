@@ -36,7 +36,9 @@ def robot_template(changes: Changes, ontology: Ontology) -> list[list[str]]:
     for predicate, links in added.links.items():
         if predicate != TYPE:
             link = "I" if style.kind == "individuals" else "AI"
-            template = "SC %" if predicate == SUBCLASS_OF else f"{link} {predicate}"
+            # "SC %" reads Manchester syntax, in which "#" opens a comment; "CI" reads a bare IRI.
+            subclass = "CI" if any("#" in target for _, target in links) else "SC %"
+            template = subclass if predicate == SUBCLASS_OF else f"{link} {predicate}"
             for subject, target in links:
                 put(subject, predicate, template, target)
     body = [[row.get(key, "") for key in columns] for group in rows.values() for row in group]

@@ -53,7 +53,7 @@ def sheet_text(advised: Iterable[Advice], ontology: Ontology) -> str:
         classes = [c.label if labels[c.label.casefold()] == 1 else c.iri for c in advice.classes]
         cells = {
             "term": advice.term,
-            "action": {"synonym": "synonym", "new-class": "new class"}.get(advice.verdict),
+            "action": _leaning(advice),
             "class": classes[0] if classes else None,
             "verdict": advice.verdict,
             "p_new_class": None if advice.p_new_class is None else round(advice.p_new_class, 2),
@@ -66,6 +66,13 @@ def sheet_text(advised: Iterable[Advice], ontology: Ontology) -> str:
     rows = [row(advice) for advice in advised if advice.verdict != "known"]
     # Excel reads a CSV file as UTF-8 only after a byte order mark.
     return "\ufeff" + csv_text((*_TO_EDIT, *_TO_READ), rows)
+
+
+def _leaning(advice: Advice) -> str | None:
+    """The action that `advice.classes` are ranked for, even where the verdict is too close to call."""
+    if advice.p_new_class is None or not advice.classes:
+        return None
+    return "new class" if advice.p_new_class > 0.5 else "synonym"
 
 
 def read_sheets(paths: Iterable[Path]) -> list[Reviewed]:

@@ -80,3 +80,7 @@ def command(
             for advice in advised
         ]
         print_table(("term", "verdict", "new class, %", "uses", "classes, best first"), rows)
+    if output_format == "table" and not given and advised.stale:
+        stale = [(found.label, found.change, found.detail) for found in advised.stale]
+        click.echo()
+        print_table(("label", "change", "evidence"), stale, title="Labels that have died out or drifted")

@@ -19,7 +19,7 @@ from ontology.reading.records import Ontology
 from tracer.errors import InputError
 from tracer.progress import note
 from tracer.series import Period, Series
-from tracer.text import STOP_WORDS, as_term
+from tracer.text import as_term
 from tracer.texts import Texts, open_texts
 
 LEAST_RISE = 1.5
@@ -45,17 +45,14 @@ def rising_terms(
     series: Series, ontology: Ontology, count: int = 30, since: int | None = None, skip: Collection[str] = ()
 ) -> list[Rise]:
     """The `count` terms that rose most, less the ontology's names and the identities in `skip`."""
-    _texts(series)
+    texts = _texts(series)
     cut = first_recent(series, since)
     before, recent = range(cut), range(cut, len(series.periods))
     note(f"Looking for terms that rose from {span(series, before)} to {span(series, recent)}.")
     names, taken = Names(ontology), set(skip)
     rises: list[Rise] = []
-    above: list[_Risen] = []
-    for risen in _ranked(list(_risen(series, before, recent, _SHORTLIST + 10 * count))):
-        if _adds_nothing(risen, above):
-            continue
-        above.append(risen)
+    ranked = _ranked(list(_risen(series, before, recent, _SHORTLIST + 10 * count)))
+    for risen in _distinct(ranked, len(texts.tokens)):
         forms = _forms(series, risen, recent)
         keys = set(map(identity, forms))
         # The acronym of a known name is itself news, if the ontology lacks it.
@@ -145,16 +142,17 @@ def _ranked(found: list[_Risen]) -> list[_Risen]:
     return sorted(found, key=lambda risen: (-merit(risen), risen.phrase))
 
 
-def _adds_nothing(risen: _Risen, above: list[_Risen]) -> bool:
-    """Whether it mostly stands inside better-ranked terms, or is a loose phrase around one."""
-    padded = f" {risen.phrase} "
-    if not STOP_WORDS.isdisjoint(padded.split()) and any(f" {other.phrase} " in padded for other in above):
-        return True
-    inside = np.zeros(len(risen.spans), bool)
-    for other in above:
-        nearest = other.spans[np.searchsorted(other.spans[:, 0], risen.spans[:, 0], side="right") - 1]
-        inside |= (nearest[:, 0] <= risen.spans[:, 0]) & (risen.spans[:, 1] <= nearest[:, 1])
-    return bool(inside.mean() > 0.5)
+def _distinct(ranked: list[_Risen], tokens: int) -> Iterator[_Risen]:
+    """Less those that mostly stand inside better-ranked terms."""
+    # For each position, how many tokens from there on lie within one use of such a term.
+    covered = np.zeros(tokens, np.uint8)
+    for risen in ranked:
+        first, lengths = risen.spans[:, 0], risen.spans[:, 1] - risen.spans[:, 0] + 1
+        if np.mean(covered[first] >= lengths) <= 0.5:
+            for offset in range(lengths.max()):
+                places = first[lengths > offset] + offset
+                covered[places] = np.maximum(covered[places], lengths[lengths > offset] - offset)
+            yield risen
 
 
 def _as_written(texts: Texts, phrase: str, periods: range) -> str:

@@ -1,0 +1,89 @@
+import pytest
+
+from ontology.advice.names import identity
+from ontology.changes import NewClass, NewSynonym
+from ontology.reading import Ontology, OntologyClass
+from service.advice.accepted import accepted_changes
+from service.advice.rejections import rejected_terms
+from service.advice.review import read_sheets
+from service.advice.terms import read_terms
+from tracer.errors import InputError
+
+ILL = "http://purl.obolibrary.org/obo/ILL_"
+ONTOLOGY = Ontology(
+    (
+        OntologyClass(ILL + "001", "disease"),
+        OntologyClass(ILL + "002", "cold"),
+        OntologyClass(ILL + "003", "Cold"),
+        OntologyClass(ILL + "004", "dropsy", deprecated=True),
+    ),
+    "http://purl.obolibrary.org/obo/ill.owl",
+)
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    def sheet(*lines):
+        path = tmp_path / "review.csv"
+        path.write_text("\n".join(["term,decision,action,class,label,scope,iri", *lines]), encoding="utf-8")
+        return read_sheets([path])
+
+    return sheet
+
+
+def test_a_row_may_name_a_class_that_a_later_row_adds(sheet):
+    rows = sheet(
+        "regional enteritis,accept,synonym,Crohn's disease,,related",
+        "crohn disease,yes,new-class,bowel disease,Crohn's disease",
+        "bowel disease,accept,new class,ILL:001",
+        "flu,accept,new class,disease,,,ILL:005",
+        "ague,later,new class,disease",
+    )
+    changes = accepted_changes(rows, ONTOLOGY)
+    assert set(changes.classes) == {
+        NewClass(ILL + "005", "flu", ILL + "001"),
+        NewClass(ILL + "006", "bowel disease", ILL + "001"),
+        NewClass(ILL + "007", "Crohn's disease", ILL + "006"),
+    }
+    assert changes.synonyms == (NewSynonym(ILL + "007", "regional enteritis", "related"),)
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (["flu,acept,synonym,disease"], 'line 2: "acept" is no decision'),
+        (["flu,accept,,disease"], "needs a class and an action"),
+        (["flu,accept,synonym,desease"], 'Did you mean "disease"'),
+        (["flu,accept,synonym,cold"], "ILL:002, ILL:003"),
+        (["flu,accept,synonym,ILL:004"], "deprecated"),
+        (["flu,accept,new class,disease,,,ILL:004"], "is taken"),
+        (["flu,accept,new class,disease,,,http://a b"], "not a valid IRI"),
+        (["flu,accept,new class,ague", "ague,accept,new class,flu"], "under itself"),
+        (["flu,accept,synonym,disease", "Flu,reject,,"], "accepted in .* line 2 and rejected in .* line 3"),
+    ],
+)
+def test_a_row_that_cannot_be_followed_is_named(sheet, lines, message):
+    with pytest.raises(InputError, match=message):
+        accepted_changes(sheet(*lines), ONTOLOGY)
+
+
+def test_a_rejection_holds_across_spellings_and_releases_until_another_decision(sheet, workspace):
+    assert rejected_terms(workspace, ONTOLOGY, sheet("Brain-tumours,no,,")) == {identity("brain tumor")}
+    as_json = Ontology((), "http://purl.obolibrary.org/obo/ill.json")
+    assert rejected_terms(workspace, as_json, sheet("brain tumor,,,")) == {identity("brain tumor")}
+    assert rejected_terms(workspace, Ontology((), "urn:another")) == set()
+    assert rejected_terms(workspace, ONTOLOGY, sheet("brain tumor,later,,")) == set()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "diabetes, type 2\r\n\r\nMénière’s disease\r\n".encode("cp1252"),
+        '# my list\n"diabetes, type 2",\nMénière’s disease,\n'.encode("utf-16"),
+        "term\ndiabetes, type 2\nMénière’s disease\n".encode("utf-8-sig"),
+        "Ideas;\nNo.;Term\n1;diabetes, type 2\n;\n2;Ménière’s disease\n".encode(),
+    ],
+)
+def test_a_terms_file_keeps_commas_and_finds_its_column(tmp_path, content):
+    (tmp_path / "terms.csv").write_bytes(content)
+    assert read_terms(tmp_path / "terms.csv") == ["diabetes, type 2", "Ménière’s disease"]
