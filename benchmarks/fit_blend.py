@@ -1,21 +1,21 @@
-"""Fit the weights of `blend` on the dev subjects, and cross-validate it with each source left out.
+"""Fit the weights of `blend` on the dev subjects, or cross-validate it with each source left out.
 
-    python benchmarks/fit_blend.py WORKSPACE [--ablate] [--write]
+    python benchmarks/fit_blend.py WORKSPACE [--write]
 
-The workspace needs a series and a catalogue. Serials that carry a test subject are dropped first, so
-they reach neither the items nor the earlier titles.
+The workspace needs a series and a catalogue. No serial with a test subject is read: see dev_items.py.
 """
 
 import argparse
 import json
-from collections import Counter
-from dataclasses import dataclass
+import zlib
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 import numpy as np
-from scipy.optimize import minimize
+from dev_items import SIZE, load_dev
+from sklearn.ensemble import HistGradientBoostingRegressor
 
-from service import Workspace, catalogue
+from service import Workspace
 from service.cli.output import print_table
 from service.evaluation.asking import ask, rounds
 from service.evaluation.averages import group_of
@@ -23,151 +23,133 @@ from service.evaluation.baselines import echo_popular, popular
 from service.evaluation.blend.candidates import SOURCES, shortlists
 from service.evaluation.blend.ranker import WEIGHTS, Ranker
 from service.evaluation.findings import signed
-from service.evaluation.items import build_items
 from service.evaluation.metrics import cut
+from service.evaluation.results import MAIN_METRICS
 from service.evaluation.scoring import score_table
-from service.evaluation.serials import dated, dev_serials, title_words
 
-SIZE = 9
-FOLDS = 4
-WITHOUT_VECTORS = tuple(source for source in SOURCES if source not in ("vectors", "networks"))
+FOLDS = 3
+WITHOUT_VECTORS = [source for source in SOURCES if source not in ("vectors", "networks")]
+# What recall_new is worth beside recall.
+NOVELTY = 0.4
+# At 1 all subjects weigh the same, as in the scores; at 0 all items do, which is less noisy.
+EVENNESS = 0.5
+MISSES_KEPT = 0.3
+BOOSTING = {
+    "max_iter": 140,
+    "learning_rate": 0.07,
+    "max_depth": 5,
+    "min_samples_leaf": 100,
+    "max_features": 0.15,
+}
+# More of these can only help a word. Saying so steadies the ranker on other series and catalogues.
+RISING = ("near", "shares", "follows", "implies", "spelt alike", "phrases", "traced", "rise")
 
 
-@dataclass(frozen=True)
-class Fitting:
-    units: int = 12
-    penalty: float = 1e-3
-    novelty: float = 1.0
-    """What recall_new is worth beside recall."""
-    evenness: float = 0.75
-    """At 1 all subjects weigh the same, as in the scores; at 0 all items do, which is less noisy."""
-    steps: int = 120
-
-
-def gains(lists, items, fitting):
-    """For each candidate of each question with an item, what naming it adds to the items' scores."""
-    sizes = Counter(item.subject.iri for item in items)
-    worth = {}
+def examples(lists, items):
+    """For each question of the items: its candidates' signals, and what naming each adds to the scores."""
+    sizes = Counter(item.subject for item in items)
+    worth = defaultdict(Counter)
     for item in items:
-        weight = sizes[item.subject.iri] ** -fitting.evenness
-        by_word = worth.setdefault(item.question, Counter())
         new = item.gold_words.difference(item.question.words)
-        for gold, share in ((item.gold_words, 1), (new, fitting.novelty)):
+        for gold, share in ((item.gold_words, 1), (new, NOVELTY)):
             for word in gold:
-                by_word[word] += weight * share / min(SIZE, len(gold))
-    for shortlist in lists:
-        for question, (start, end) in zip(shortlist.questions, pairwise(shortlist.starts), strict=True):
-            gain = np.array([worth.get(question, {}).get(word, 0) for word in shortlist.words[start:end]])
-            if gain.any():
-                yield np.column_stack([values[start:end] for values in shortlist.features.values()]), gain
+                worth[item.question][word] += share / min(SIZE, len(gold)) / sizes[item.subject] ** EVENNESS
+    for each in lists:
+        signals = np.column_stack(list(each.features.values()))
+        for question, (start, end) in zip(each.questions, pairwise(each.starts), strict=True):
+            gains = np.array([worth[question][word] for word in each.words[start:end]])
+            if gains.any():
+                yield signals[start:end], gains / gains.sum(), np.full(len(gains), gains.sum())
 
 
-def fit(lists, items, sources, fitting):
-    """Make a softmax over each shortlist follow the gains, so that the ranking is by expected gain."""
-    blocks, wanted = zip(*gains(lists, items, fitting), strict=True)
-    raw, gain, lengths = np.vstack(blocks), np.concatenate(wanted), [len(block) for block in blocks]
-    mean, spread = raw.mean(axis=0), np.maximum(raw.std(axis=0), 0.25)
-    values, gain = ((raw - mean) / spread).astype(np.float32), (gain / gain.sum()).astype(np.float32)
-    starts = np.cumsum([0, *lengths[:-1]])
-    totals = np.repeat(np.add.reduceat(gain, starts), lengths)
-    width, units = values.shape[1], fitting.units
-
-    def unpack(flat):
-        linear, hidden, bias, output = np.split(flat, np.cumsum([width, width * units, units]))
-        return linear, hidden.reshape(width, units), bias, output
-
-    def loss(flat):
-        linear, hidden, bias, output = unpack(flat.astype(np.float32))
-        active = np.tanh(values @ hidden + bias)
-        scores = values @ linear + active @ output
-        scores -= np.repeat(np.maximum.reduceat(scores, starts), lengths)
-        scores -= np.repeat(np.log(np.add.reduceat(np.exp(scores), starts)), lengths)
-        error = totals * np.exp(scores) - gain
-        back = error[:, None] * output * (1 - active * active)
-        slope = np.concatenate([error @ values, (values.T @ back).ravel(), back.sum(axis=0), error @ active])
-        cost = -(gain * scores).sum(dtype=np.float64) + fitting.penalty * flat @ flat
-        return cost, slope + 2 * fitting.penalty * flat
-
-    first = np.random.default_rng(0).normal(0, 0.1, width + (width + 2) * units)
-    found = minimize(loss, first, jac=True, method="L-BFGS-B", options={"maxiter": fitting.steps})
-    linear, hidden, bias, output = unpack(found.x)
-    linear, hidden = linear / spread, hidden / spread[:, None]
-    ends = raw.min(axis=0), raw.max(axis=0)
-    return Ranker(
-        tuple(sources), tuple(lists[0].features), *ends, linear, hidden, bias - mean @ hidden, output
-    )
+def fit(lists, items, sources):
+    """Regress each candidate's share of its question's gain, so that words rank by expected gain."""
+    signals, shares, weights = map(np.concatenate, zip(*examples(lists, items), strict=True))
+    kept = (shares > 0) | (np.random.default_rng(0).random(len(shares)) < MISSES_KEPT)
+    weights[shares == 0] /= MISSES_KEPT
+    names = list(lists[0].features)
+    model = HistGradientBoostingRegressor(
+        loss="poisson",
+        max_bins=63,
+        monotonic_cst=[int(any(part in name for part in RISING)) for name in names],
+        early_stopping=False,
+        random_state=0,
+        **BOOSTING,
+    ).fit(signals[kept], shares[kept], sample_weight=weights[kept])
+    ranker = Ranker(list(sources), names, [plain_tree(tree.nodes) for [tree] in model._predictors])
+    # scikit-learn has no public way to its trees, so make sure that they were read rightly.
+    offsets = ranker.scores(dict(zip(names, signals.T, strict=True))) - np.log(model.predict(signals))
+    if np.mean(np.abs(offsets - np.median(offsets)) > 0.01) > 0.001:
+        raise SystemExit("The exported trees do not predict as scikit-learn's model does.")
+    return ranker
 
 
-def cross_validated(lists, items, sources, fitting):
-    """Each item's answer from a ranker that was fitted without the item's subject."""
-    subjects = dict.fromkeys(item.subject.iri for item in items)
-    fold_of = {iri: place % FOLDS for place, iri in enumerate(subjects)}
-    folds = []
-    for fold in range(FOLDS):
-        ranker = fit(lists, [item for item in items if fold_of[item.subject.iri] != fold], sources, fitting)
-        folds.append(
-            {
-                question: words
-                for each in lists
-                for question, words in zip(
-                    each.questions, each.best(ranker.scores(each.features), SIZE), strict=True
-                )
-            }
-        )
-    return [cut(folds[fold_of[item.subject.iri]][item.question], SIZE) for item in items]
+def plain_tree(nodes, place=0):
+    node = nodes[place]
+    if node["is_leaf"]:
+        return round(float(node["value"]), 4)
+    # Nudged up, because a threshold may be a value that the feature takes, which must stay on the left.
+    threshold = round(float(node["num_threshold"]) + 1e-6, 6)
+    return [
+        int(node["feature_idx"]),
+        threshold,
+        *(plain_tree(nodes, node[side]) for side in ("left", "right")),
+    ]
 
 
 def candidates(asked, sources):
     return [each for questions, evidence in asked for each in shortlists(questions, evidence, sources)]
 
 
+def cross_validated(lists, items, sources):
+    """Each item's answer, from a ranker that was fitted without the item's subject."""
+    folds = [zlib.crc32(item.subject.label.encode()) % FOLDS for item in items]
+    best = {}
+    for held in range(FOLDS):
+        ranker = fit(lists, [item for item, fold in zip(items, folds, strict=True) if fold != held], sources)
+        for each in lists:
+            ranked = each.best(ranker.scores(each.features), SIZE)
+            best |= {(held, question): words for question, words in zip(each.questions, ranked, strict=True)}
+    return [cut(best[fold, item.question], SIZE) for item, fold in zip(items, folds, strict=True)]
+
+
 def print_ablation(asked, items):
     variants = {
-        "blend": tuple(SOURCES),
-        **{f"less {left}": tuple(s for s in SOURCES if s != left) for left in SOURCES if left != "phrase"},
+        "blend": list(SOURCES),
+        **{f"less {left}": [s for s in SOURCES if s != left] for left in SOURCES if left != "phrase"},
         "less vectors and networks": WITHOUT_VECTORS,
     }
-    answers = {
-        name: cross_validated(candidates(asked, sources), items, sources, Fitting())
-        for name, sources in variants.items()
-    }
+    answers = {name: cross_validated(candidates(asked, used), items, used) for name, used in variants.items()}
     for name, given in ask({"echo-popular": echo_popular, "popular": popular}, asked).items():
         answers[name] = [given[item.question] for item in items]
     group = group_of(score_table(items, answers, SIZE), list(answers), paired=True)
-    rows = [[name] for name in answers]
-    for row in rows:
-        for metric in ("recall", "recall_new"):
-            difference = group.differences[row[0]].get("blend")
-            row += [group.scores[row[0]][metric].value, signed(difference[metric]) if difference else ""]
+    rows = {name: [name] for name in answers}
+    for name, row in rows.items():
+        difference = group.differences[name].get("blend")
+        for metric in MAIN_METRICS:
+            row += [group.scores[name][metric].value, signed(difference[metric]) if difference else ""]
     title = f"{FOLDS}-fold cross-validation on {group.subjects} dev subjects, {group.items} items"
-    print_table(["", "recall", "less blend's", "recall_new", "less blend's"], rows, title)
+    print_table(["", "recall", "less blend's", "recall_new", "less blend's"], rows.values(), title)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("workspace")
-    parser.add_argument("--ablate", action="store_true", help="cross-validate with each source left out")
     parser.add_argument("--write", action="store_true", help="replace the shipped weights")
     options = parser.parse_args()
-    workspace = Workspace(options.workspace)
-    series, serials = workspace.series(), dev_serials(dated(catalogue.serials(workspace)))
-    items = [item for item in build_items(serials, series) if item.answerable]
-    asked = list(rounds((item.question for item in items), title_words(serials), series, SIZE))
-    if options.ablate or not options.write:
-        print_ablation(asked, items)
-    if options.write:
-        rankers = {
-            name: fit(candidates(asked, sources), items, sources, Fitting()).to_json()
-            for name, sources in (("blend", tuple(SOURCES)), ("blend-no-vectors", WITHOUT_VECTORS))
-        }
-        origin = {
-            "series": series.fingerprint,
-            "serials": len(serials),
-            "items": len(items),
-            **vars(Fitting()),
-        }
-        WEIGHTS.write_text(json.dumps({"fitted_on": origin, "rankers": rankers}) + "\n", encoding="utf-8")
-        print(f"Wrote {WEIGHTS}")
+    dev = load_dev(Workspace(options.workspace))
+    asked = list(rounds((item.question for item in dev.items), dev.titles, dev.series, SIZE))
+    if not options.write:
+        print_ablation(asked, dev.items)
+        return
+    rankers = {
+        name: fit(candidates(asked, sources), dev.items, sources)._asdict()
+        for name, sources in (("blend", list(SOURCES)), ("blend-no-vectors", WITHOUT_VECTORS))
+    }
+    origin = {"series": dev.series.fingerprint, "serials": len(dev.titles), "items": len(dev.items)}
+    text = json.dumps({"fitted_on": origin, "rankers": rankers}, separators=(",", ":"))
+    WEIGHTS.write_text(text + "\n", encoding="utf-8")
+    print(f"Wrote {WEIGHTS}")
 
 
 if __name__ == "__main__":

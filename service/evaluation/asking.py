@@ -30,11 +30,11 @@ def rounds(
 ) -> Iterator[tuple[list[Question], Evidence]]:
     """The different questions of each target, with the evidence for that target."""
     by_target: dict[Period, list[Question]] = defaultdict(list)
-    for question in dict.fromkeys(questions):
+    different = list(dict.fromkeys(questions))
+    for question in different:
         by_target[question.target].append(question)
-    networks = Networks(series, size, tuning)
-    # The latest target has nearly all the seeds, so that most are traced in one batch.
-    for target in track(sorted(by_target, reverse=True), "Predicting", len(by_target)):
+    networks = Networks(series, size, different, tuning)
+    for target in track(sorted(by_target), "Predicting", len(by_target)):
         earlier = titles[: bisect_left(titles, target.start, key=lambda title: title.year)]
         yield (
             by_target[target],

@@ -22,7 +22,7 @@ SOURCES = {
     "vectors": vector_signals,
     "networks": network_signals,
 }
-TRACED_BY = ("maximin", "nonadaptive")
+TRACED_BY = ("anchored", "nonadaptive")
 _QUESTIONS_AT_ONCE = 128
 _DECIMALS = 9
 """Scores are compared to this many places, beyond which a sum depends on the order of its terms."""

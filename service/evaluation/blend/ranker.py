@@ -1,57 +1,55 @@
-"""The small network that turns a candidate's signals into a score."""
+"""The boosted trees that turn a candidate's signals into a score."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from service.evaluation.blend.vocabulary import Floats
+from service.evaluation.blend.vocabulary import Floats, Ids
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 """Written by benchmarks/fit_blend.py."""
 
+Tree = float | list[Any]
+"""A leaf's value, or [feature's place, threshold, the tree for values up to it, the tree for the rest]."""
 
-@dataclass(frozen=True)
-class Ranker:
-    """A linear score plus one hidden layer of tanh units."""
 
-    sources: tuple[str, ...]
-    features: tuple[str, ...]
-    lowest: Floats
-    highest: Floats
-    """The range of each feature in fitting. Other catalogues and series are held within it."""
-    linear: Floats
-    hidden: Floats
-    bias: Floats
-    output: Floats
+class Ranker(NamedTuple):
+    """Trees are kept as plain data, so that running them needs neither scikit-learn nor a pickle."""
+
+    sources: Sequence[str]
+    features: Sequence[str]
+    trees: Sequence[Tree]
 
     def scores(self, features: Mapping[str, Floats]) -> Floats:
-        """A score for each candidate; higher is better."""
-        values = np.column_stack([features[name] for name in self.features]).clip(self.lowest, self.highest)
-        scores: Floats = values @ self.linear + np.tanh(values @ self.hidden + self.bias) @ self.output
-        return scores
+        """The sum of the trees for each candidate; higher is better.
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            name: value if isinstance(value, tuple) else value.round(5).tolist()
-            for name, value in vars(self).items()
-        }
+        >>> Ranker([], ["own"], [[0, 0.5, -1.0, 2.0], 0.5]).scores({"own": np.array([1.0, 0.0])})
+        array([ 2.5, -0.5])
+        """
+        columns = [features[name] for name in self.features]
+        totals = np.zeros(len(columns[0]))
 
-    @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> Self:
-        arrays = {
-            name: np.array(value) for name, value in data.items() if name not in ("sources", "features")
-        }
-        return cls(tuple(data["sources"]), tuple(data["features"]), **arrays)
+        def descend(tree: Tree, rows: Ids) -> None:
+            if not isinstance(tree, list):
+                totals[rows] += tree
+            elif len(rows):
+                feature, threshold, lower, higher = tree
+                above = columns[feature].take(rows) > threshold
+                descend(lower, rows.compress(~above))
+                descend(higher, rows.compress(above))
+
+        for tree in self.trees:
+            descend(tree, np.arange(len(totals)))
+        return totals
 
 
 @cache
 def shipped_ranker(name: str) -> Ranker:
     """The ranker of `blend` or of its ablation."""
-    return Ranker.from_json(json.loads(WEIGHTS.read_bytes())["rankers"][name])
+    return Ranker(**json.loads(WEIGHTS.read_bytes())["rankers"][name])

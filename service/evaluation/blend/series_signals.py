@@ -41,6 +41,13 @@ def vector_signals(vocabulary: Vocabulary, evidence: Evidence) -> Signals:
     steady = unit_rows(steady)
     voters = unit_rows(vocabulary.weighted(vocabulary.voters) @ steady)
     present = np.array(now.any(axis=1), np.float64)
+    companions = vocabulary.weighted(vocabulary.together)
+    company = companions @ steady
+    focus = np.linalg.norm(company, axis=1) / (companions.sum(axis=1) + 10)
+    company = unit_rows(company)
+    # One-word titles name fields ("Neurology"), and the commonest words of phrases name none ("clinical").
+    kinds = [vocabulary.is_one_word @ vocabulary.titles, (vocabulary.is_phrase @ vocabulary.titles) ** 2]
+    like_a_field, like_a_filler = unit_rows(np.array(kinds) @ steady) @ steady.T
 
     def signals(block: Block) -> dict[str, Signal]:
         weighted = vocabulary.weighted(block.phrases)
@@ -48,6 +55,10 @@ def vector_signals(vocabulary: Vocabulary, evidence: Evidence) -> Signals:
         likeness = np.maximum(phrases @ voters.T, 0) ** 2
         return {
             "has a vector": Signal(present[block.columns]),
+            "like a field": Signal(like_a_field[block.columns]),
+            "like a filler": Signal(like_a_filler[block.columns]),
+            "keeps to one topic": Signal(focus[block.columns]),
+            "its titles are near": Signal(phrases @ company[block.columns].T),
             "near the phrase": Signal(phrases @ words.T, 25),
             "near the phrase now": Signal(unit_rows(weighted @ now) @ now[block.columns].T),
             "near a word": Signal(block.closest(steady[block.own] @ words.T)),

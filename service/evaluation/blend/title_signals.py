@@ -17,13 +17,12 @@ HALF_LIFE = 10
 def phrase_signals(vocabulary: Vocabulary, evidence: Evidence) -> Signals:
     """Whether a word is the phrase's own, and how common it is in titles."""
     recent = 0.5 ** ((evidence.target.start - vocabulary.years) / HALF_LIFE)
-    alone = vocabulary.titles.sum(axis=1) == 1
     weightings = {
         "in phrases": vocabulary.is_phrase,
         "in titles": np.ones_like(recent),
         "in recent phrases": recent * vocabulary.is_phrase,
         "in recent titles": recent,
-        "a whole title": alone.astype(np.float64),
+        "a whole title": vocabulary.is_one_word,
     }
     # Shares and not counts, so that the weights carry over to catalogues of other sizes.
     shares = {
@@ -52,11 +51,9 @@ def phrase_signals(vocabulary: Vocabulary, evidence: Evidence) -> Signals:
 
 def shared_title_signals(vocabulary: Vocabulary, evidence: Evidence) -> Signals:
     """How often a word stood in one title with the phrase's words."""
-    together = csr_array(vocabulary.titles.T @ vocabulary.titles)
-    together.setdiag(0)
 
     def signals(block: Block) -> dict[str, Signal]:
-        counts = together[block.own][:, block.columns].toarray()
+        counts = vocabulary.together[block.own][:, block.columns].toarray()
         given_phrase = counts / (vocabulary.uses[block.own, None] + 3)
         given_word = counts / (vocabulary.uses[block.columns] + 3)
         weights = vocabulary.weighted(block.phrases)[:, block.own].toarray()

@@ -39,6 +39,10 @@ class Vocabulary:
         self.titles = self.incidence([title.words for title in titles])
         self.years = np.array([title.year for title in titles], np.float64)
         self.is_phrase = np.array([title.is_phrase for title in titles], np.float64)
+        self.is_one_word = np.array([len(title.words) == 1 for title in titles], np.float64)
+        self.together = csr_array(self.titles.T @ self.titles)
+        """How many titles each two different words share."""
+        self.together.setdiag(0)
         self.uses: Floats = self.titles.sum(axis=0)
         self.rarity: Floats = np.log((len(titles) + 2) / (self.uses + 1))
         latest = sorted(titles, key=lambda title: (not title.is_phrase, -title.year))
