@@ -19,6 +19,7 @@ from pathlib import Path
 METHODS = ("maximin", "anchored")
 
 
+# The baseline's process is this script too, so each function imports only what its side needs.
 def load_models(folder):
     from gensim.models import KeyedVectors
 
@@ -62,32 +63,18 @@ def process_seconds(command, repeats):
 
 
 def run(command):
-    subprocess.run([sys.executable, *map(str, command)], stdout=subprocess.DEVNULL, check=True)
-
-
-def time_every_seed(command, seeds, folder):
-    """Seconds and peak resident megabytes, mapped vectors included, of one command for all the seeds."""
-    import psutil
-
-    (folder / "seeds.txt").write_text("".join(f'"{seed}"\n' for seed in seeds), encoding="utf-8")
-    command = [sys.executable, *command, "--seeds-file", folder / "seeds.txt", "--format", "json"]
-    start, peak = time.perf_counter(), 0
-    with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            peak = max(peak, process.memory_info().rss)
-            time.sleep(0.05)
-    if process.returncode:
-        sys.exit("The command for all the seeds failed.")
-    return time.perf_counter() - start, peak / 2**20
+    subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL, check=True)
 
 
 def report(what, ours, baseline, target):
     print(
-        f"{what:36}{ours * 1000:10.2f}{baseline * 1000:13.1f}{baseline / ours:8.1f}x{target:7}x", flush=True
+        f"{what:40}{ours * 1000:10.2f}{baseline * 1000:13.1f}{baseline / ours:8.1f}x{target:7}x", flush=True
     )
 
 
 def measure(workspace, folder, options):
+    from processes import CONCEPTRACE, timed
+
     from service import Workspace
     from tracer import Settings
     from tracer.tracing import trace, trace_many
@@ -97,32 +84,36 @@ def measure(workspace, folder, options):
     seeds = [word for word in every if series.index[word] < Settings.lexicon]
     random.Random(options.random_seed).shuffle(seeds)
     single, batch = max(5, round(100 * options.scale)), seeds[: max(50, round(2000 * options.scale))]
-    warming, timed = seeds[-40:], seeds[:single]
+    warming, unseen = seeds[-40:], seeds[:single]
+    (folder / "seeds.txt").write_text("".join(f'"{seed}"\n' for seed in every), encoding="utf-8")
     write_models(series, folder)
     models = load_models(folder)
     print(
         f"\n{series.name}: {len(models)} periods of {len(models[0]):,} to {len(models[-1]):,} words, "
-        f"{models[0].vector_size} dimensions\n{'':36}{'ours, ms':>10}{'baseline, ms':>13}{'ratio':>9}{'target':>8}"
+        f"{models[0].vector_size} dimensions\n{'':40}{'ours, ms':>10}{'baseline, ms':>13}{'ratio':>9}{'target':>8}"
     )
     shico_trace(models, warming[0].replace(" ", "_"))
-    baseline = statistics.fmean(seconds(clock, shico_trace, models, s.replace(" ", "_")) for s in timed[:30])
+    baseline = statistics.fmean(seconds(clock, shico_trace, models, s.replace(" ", "_")) for s in unseen[:30])
     del models
     for method in METHODS:
         settings = Settings(method)
         for seed in warming:
             trace(series, seed, settings)
-        times = [seconds(clock, trace, series, seed, settings) for seed in timed]
+        times = [seconds(clock, trace, series, seed, settings) for seed in unseen]
         report(f"{method}: one trace, warm, mean", statistics.fmean(times), baseline, 10)
         report(f"{method}: one trace, warm, median", statistics.median(times), baseline, 10)
-        each = seconds(clock, trace_many, series, batch, settings) / len(batch)
-        report(f"{method}: per seed of {len(batch):,}", each, baseline, 50)
+        cpu = time.process_time()
+        wall = seconds(time.perf_counter, trace_many, series, batch, settings)
+        cpu = time.process_time() - cpu
+        report(f"{method}: per seed of {len(batch):,}", wall / len(batch), baseline, 50)
+        report(f"{method}: the same, CPU of all threads", cpu / len(batch), baseline, 50)
 
-    cold = process_seconds([__file__, folder, "--as-shico", timed[0].replace(" ", "_")], 3)
+    cold = process_seconds([sys.executable, __file__, folder, "--as-shico", unseen[0].replace(" ", "_")], 3)
     for method in METHODS:
-        command = ["-m", "service", "--workspace", workspace, "trace", "--method", method]
-        report(f"{method}: whole process", process_seconds([*command, timed[0]], 7), cold, 10)
+        command = [*CONCEPTRACE, "--workspace", workspace, "trace", "--method", method]
+        report(f"{method}: whole process", process_seconds([*command, unseen[0]], 7), cold, 10)
         if options.all_seeds:
-            taken, peak = time_every_seed(command, every, folder)
+            taken, peak = timed([*command, "--seeds-file", folder / "seeds.txt", "--format", "json"])
             print(
                 f"{method}: all {len(every):,} seeds in one command: {taken:.0f} s, {peak:,.0f} MB (limit 2,048)"
             )

@@ -50,12 +50,10 @@ def _use(series: Series, period: int) -> _Use:
 def write_scores(space: Space, queries: Floats, out: Singles) -> float:
     """Score the lexicon for each query. No cosine exceeds its score by more than the margin returned."""
     words, singles = len(space.ids), queries.astype(np.float32)
-    # The worst that float32 sums and the rounding to the grid can do together.
-    margin = (space.matrix.shape[1] + 16) * 2.0**-23
     copy = _copy_if_worthwhile(space) if len(queries) <= _FEW_QUERIES else None
     if copy is None:
         np.matmul(singles, space.matrix[:words].T, out=out)
-        return float(margin)
+        return space.rough_margin
     import simsimd
 
     coarse = _coarsen(singles)
@@ -65,7 +63,7 @@ def write_scores(space: Space, queries: Floats, out: Singles) -> float:
     out += copy.error[:words]
     # With x = x' + e and q = q' + f, x.q = x'.q' + e.q + x'.f, and x' is no longer than 1 + |e|.
     longest = 1 + space.matrix.shape[1] ** 0.5 / 254
-    return float(margin + coarse.error.max() * longest)
+    return float(space.rough_margin + coarse.error.max() * longest)
 
 
 def _copy_if_worthwhile(space: Space) -> _Coarse | None:

@@ -90,6 +90,8 @@ class Space:
         self.series = series
         self.period = period
         self.matrix = np.asarray(series.vectors(period))
+        self.rough_margin: float = (self.matrix.shape[1] + 16) * 2.0**-23
+        """The most by which a float32 cosine can differ from the one on the grid."""
         self.rows = _rows(series, period)
         """For each word id its row in the matrix, or -1."""
         self._families = families(series) if fold_variants else None
@@ -127,6 +129,10 @@ class Space:
     def only_present(self, ids: Ids) -> Ids:
         """The ids, with -1 for the words that have no vector in this period."""
         return np.where(self.has(ids), ids, -1)
+
+    def rough_vectors(self, ids: Ids) -> NDArray[np.float32]:
+        """The words' vectors as stored; any vector for a word that has none."""
+        return self.matrix.take(self.rows[ids], axis=0)
 
     def vectors(self, ids: Ids) -> Floats:
         """The words' vectors on the grid; zero for a word that has none."""

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -18,12 +20,15 @@ from tracer.settings import Settings
 from tracer.space import Space
 from tracer.trace import Failure, Network, Trace, Traces
 
+S = TypeVar("S")
+T = TypeVar("T")
 Seeds = str | Sequence[str]
 
 _WINDOW = 4096
 """So many traces are planned and grouped before their results are handed on."""
 _SCORES_AT_ONCE = 16_000_000
 """A batch's scores of the lexicon, or its networks' edges, are at most so many numbers."""
+_MOST_THREADS = 4
 _DEFAULTS = Settings()
 
 
@@ -63,8 +68,10 @@ def iter_traces(
     bounded: bool = False,
 ) -> Iterator[Trace | Failure]:
     """As `trace_many`, but holding only a few thousand results at a time."""
+    if isinstance(seed_sets, str):
+        raise InputError(f'Give a list with one entry for each trace, such as ["{seed_sets}"].')
     run = _Run(series, settings, bounded)
-    requests = list(zip(seed_sets, starts or [None] * len(seed_sets), strict=True))
+    requests = list(zip(seed_sets, [None] * len(seed_sets) if starts is None else starts, strict=True))
     return (
         result
         for first in range(0, len(requests), _WINDOW)
@@ -88,10 +95,21 @@ def chosen_periods(series: Series, settings: Settings) -> list[int]:
     return chosen[::-1] if settings.backwards else chosen
 
 
+def _on_threads(work: Callable[[S], T], tasks: Sequence[S]) -> list[T]:
+    """Matrix products release the interpreter, so one batch can scan while another decides."""
+    if len(tasks) < 2:
+        return [work(task) for task in tasks]
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as threads:
+        return list(threads.map(work, tasks))
+
+
 @dataclass(frozen=True)
 class _Plan:
-    """Seeds that can be traced, and the place in the run's periods where they begin."""
+    """Seeds that can be traced, their place among the results, and the first of the run's periods for them."""
 
+    place: int
     words: tuple[str, ...]
     first: int
     notes: tuple[str, ...]
@@ -119,25 +137,25 @@ class _Run:
     def results(self, requests: Sequence[tuple[Seeds, int | None]]) -> list[Trace | Failure]:
         """Trace together those that begin in the same period with the same number of seeds."""
         results: dict[int, Trace | Failure] = {}
-        groups: dict[tuple[int, int], dict[int, _Plan]] = defaultdict(dict)
+        groups: dict[tuple[int, int], list[_Plan]] = defaultdict(list)
         for place, (seeds, year) in enumerate(requests):
             given = (seeds,) if isinstance(seeds, str) else tuple(seeds)
             try:
-                plan = self._plan(given, year)
-                groups[plan.first, len(plan.words)][place] = plan
+                plan = self._plan(place, given, year)
+                groups[plan.first, len(plan.words)].append(plan)
             except ConceptraceError as error:
                 results[place] = Failure(given, self.method.name, error.with_traceback(None))
         widest = max(len(space.ids) for space in self.spaces)
         each = max(widest, 8 * len(self.spaces) * self.settings.size**2)
         step = max(1, min(512, _SCORES_AT_ONCE // each))
-        for group in groups.values():
-            places = list(group)
-            for first in range(0, len(places), step):
-                some = places[first : first + step]
-                results.update(zip(some, self._trace([group[p] for p in some]), strict=True))
+        batches = [
+            group[first : first + step] for group in groups.values() for first in range(0, len(group), step)
+        ]
+        for traced in _on_threads(self._trace, batches):
+            results.update(traced)
         return [results[place] for place in range(len(requests))]
 
-    def _plan(self, given: tuple[str, ...], year: int | None) -> _Plan:
+    def _plan(self, place: int, given: tuple[str, ...], year: int | None) -> _Plan:
         series, size = self.series, self.settings.size
         words, notes = resolve_seeds(series, given)
         if len(words) > size:
@@ -162,7 +180,7 @@ class _Run:
             notes += (
                 f"The trace starts in {series.periods[period]}, the {order} period in which {whom} a vector.",
             )
-        return _Plan(words, first, notes + self.notes)
+        return _Plan(place, words, first, notes + self.notes)
 
     def _place_of(self, year: int) -> int:
         for place, index in enumerate(self.periods):
@@ -171,13 +189,16 @@ class _Run:
                 return place
         raise InputError(f'The series "{self.series.name}" has no period to trace from {year}.')
 
-    def _trace(self, plans: Sequence[_Plan]) -> Iterator[Trace | Failure]:
+    def _trace(self, plans: Sequence[_Plan]) -> dict[int, Trace | Failure]:
         settings, index = self.settings, self.series.index
         seeds = np.array([[index[word] for word in plan.words] for plan in plans], np.intp)
         spaces = self.spaces[plans[0].first :]
         batch = Batch(spaces, seeds, settings.size, settings.parameters, self.bounded)
-        for row, networks in enumerate(build_networks(batch, self.method, settings.floor)):
-            yield self._result(plans[row], networks, exact=row not in batch.inexact)
+        found = build_networks(batch, self.method, settings.floor)
+        return {
+            plan.place: self._result(plan, found[row], exact=row not in batch.inexact)
+            for row, plan in enumerate(plans)
+        }
 
     def _result(self, plan: _Plan, found: list[Network | None], exact: bool) -> Trace | Failure:
         networks = tuple([network for network in found if network])

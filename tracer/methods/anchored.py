@@ -14,7 +14,7 @@ import numpy as np
 
 from tracer.methods.batch import Batch
 from tracer.scan import Scan
-from tracer.space import Floats, Ids, Mask, Space, cosines, dot, pick, unit
+from tracer.space import Floats, Ids, Mask, Space, dot, pick, unit
 
 _POOL = 4
 """A network is chosen from this many times its size of the words nearest to its centre."""
@@ -76,7 +76,7 @@ def _networks(batch: Batch, space: Space, centre: Floats, concepts: _Concepts) -
         else:
             required = np.zeros_like(usable)
         merit = np.where(usable, closeness + batch.parameters["loyalty"] * stays, -np.inf)
-        chosen = _grow(merit, required, batch.parameters["cohesion"] * cosines(vectors), batch.size)
+        chosen = _grow(merit, required, vectors, batch.parameters["cohesion"], batch.size)
         places = np.argsort(~chosen, axis=1, kind="stable")[:, : batch.size]
         members[rows, : places.shape[1]] = np.where(chosen, pool, -1)[pick(pool, places)]
     return members
@@ -102,7 +102,7 @@ def _heirs(claims: Floats, most: int) -> Mask:
     return heirs & (claims > np.maximum(claims.max(axis=1, keepdims=True) - _HEIR_REACH, 0))
 
 
-def _grow(merit: Floats, required: Mask, edges: Floats, size: int) -> Mask:
+def _grow(merit: Floats, required: Mask, vectors: Floats, cohesion: float, size: int) -> Mask:
     """Take the required words, then always the best by merit plus weakest edge to those taken."""
     merit = np.where(required, np.inf, merit)
     each, chosen = np.arange(len(merit)), np.zeros(merit.shape, bool)
@@ -111,5 +111,6 @@ def _grow(merit: Floats, required: Mask, edges: Floats, size: int) -> Mask:
         best = (merit + weakest).argmax(axis=1)
         chosen[each, best] |= merit[each, best] > -np.inf
         merit[each, best] = -np.inf
-        weakest = np.minimum(weakest, edges[each, best]) if taken else edges[each, best]
+        edges = cohesion * dot(vectors, vectors[each, best])
+        weakest = np.minimum(weakest, edges) if taken else edges
     return chosen

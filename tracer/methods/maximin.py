@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tracer.methods.batch import Batch
 from tracer.methods.first_network import first_networks
@@ -41,13 +42,12 @@ def _swap(space: Space, members: Ids, seeds: Ids) -> Ids:
     kept = np.arange(size) != ends[:, :, None]
     rest = np.where(kept[..., None] & kept[:, :, None], edges[:, None], np.inf).min(axis=(2, 3))
 
-    # A newcomer's weakest edge is at most its mean edge to the words kept either way, so one
-    # scan serves both ends. A network of two has no such words, and takes a scan for each end.
+    # One scan around the words kept either way serves both ends. A network of two has no such words.
     newcomers, own = np.full((count, 2), -1, np.intp), np.full((count, 2), -np.inf)
-    for options in [slice(0, 2)] if size > 2 else [slice(0, 1), slice(1, 2)]:
-        newcomers[:, options], own[:, options] = _newcomers(
-            space, members, vectors, seeds, kept[:, options], rest[:, options], weakest
-        )
+    for ways in [slice(0, 2)] if size > 2 else [slice(0, 1), slice(1, 2)]:
+        scan = _scan_around(space, vectors, kept[:, ways].min(axis=1), seeds)
+        found = _newcomers(scan, scan.all, members, kept[:, ways], rest[:, ways], weakest)
+        newcomers[:, ways], own[:, ways] = found
 
     raised = np.minimum(rest, own)
     second = raised[:, 1] > raised[:, 0]
@@ -66,60 +66,63 @@ def _swap(space: Space, members: Ids, seeds: Ids) -> Ids:
 def _refill(space: Space, members: Ids, seeds: Ids) -> Ids:
     """Replace each absent member in turn by the word whose weakest edge to the rest is highest."""
     members = space.only_present(members)
-    rows = np.arange(len(members))
+    scan = _scan_around(space, space.vectors(members), members >= 0, seeds)
+    unlimited = np.full((len(members), 1), np.inf)
+    rows = scan.all
     while len(rows):
-        some = members[rows]
-        unlimited = np.full((len(rows), 1), np.inf)
-        kept = (some >= 0)[:, None]
-        found = _newcomers(space, some, space.vectors(some), seeds[rows], kept, unlimited, -unlimited[:, 0])[
-            0
-        ][:, 0]
-        members[rows, some.argmin(axis=1)] = found
+        kept = (members >= 0)[:, None]
+        found = _newcomers(scan, rows, members, kept, unlimited, -unlimited[:, 0])[0][rows, 0]
+        members[rows, members[rows].argmin(axis=1)] = found
         rows = rows[(found >= 0) & (members[rows] < 0).any(axis=1)]
     return members
 
 
+def _scan_around(space: Space, vectors: Floats, staying: Mask, seeds: Ids) -> Scan:
+    """Score each word by its mean edge to members that are sure to stay. Its weakest edge is no higher."""
+    return Scan(
+        space, on_grid((staying[:, None] @ vectors)[:, 0] / staying.sum(axis=1, keepdims=True)), seeds
+    )
+
+
 def _newcomers(
-    space: Space,
-    members: Ids,
-    vectors: Floats,
-    seeds: Ids,
-    kept: Mask,
-    rest: Floats,
-    to_beat: Floats,
+    scan: Scan, rows: Ids, members: Ids, kept: Mask, rest: Floats, to_beat: Floats
 ) -> tuple[Ids, Floats]:
-    """For each way of keeping members, the word whose weakest edge to them is highest.
+    """For each way of keeping members, the word whose weakest edge to them is highest, and that edge.
 
-    `rest` is the weakest edge among the members kept. The answer is exact for the way that
-    makes the best network, provided that this network's weakest edge is above `to_beat`.
+    `rest` is the weakest edge among the members kept. The answer is exact for the way that makes the best
+    network, provided that this network's weakest edge is above `to_beat`.
     """
-    core = kept.min(axis=1)
-    centre = (core[:, None] @ vectors)[:, 0] / core.sum(axis=1, keepdims=True)
     found, own = np.full(rest.shape, -1, np.intp), np.full(rest.shape, -np.inf)
-
-    scan = Scan(space, on_grid(centre), seeds)
-    pending, depth = scan.all, _FIRST_DEPTH
-    while len(pending):
+    depth = _FIRST_DEPTH
+    while len(rows):
         unsure = []
-        for part in in_pieces(pending, depth):
+        for part in in_pieces(rows, depth):
             ids, bound = scan.shortlist(part, depth)
-            ids[space.among(ids, members[part])] = -1
-            found[part], own[part] = _best_joined(space, ids, vectors[part], kept[part])
+            ids[scan.space.among(ids, members[part])] = -1
+            found[part], own[part] = _best_joined(scan.space, ids, members[part], kept[part])
             unsure.append(part[_could_be_beaten(bound, own[part], rest[part], to_beat[part])])
-        pending, depth = np.concatenate(unsure), 4 * depth
+        rows, depth = np.concatenate(unsure), 4 * depth
     return found, own
 
 
-def _best_joined(space: Space, ids: Ids, members: Floats, kept: Mask) -> tuple[Ids, Floats]:
-    edges = members @ space.vectors(ids).swapaxes(1, 2)
-    lowest = np.where(kept[..., None], edges[:, None], np.inf).min(axis=2)
-    lowest = np.where(ids[:, None] >= 0, lowest, -np.inf)
+def _best_joined(space: Space, ids: Ids, members: Ids, kept: Mask) -> tuple[Ids, Floats]:
+    """The best of the shortlisted words for each way of keeping members, and its weakest edge to them."""
+    left_out = np.where(kept, np.float32(0), np.float32(np.inf))[..., None]
+
+    def weakest_edges(ids: Ids, vectors: Callable[[Ids], NDArray[np.floating]]) -> NDArray[np.floating]:
+        edges = vectors(members) @ vectors(ids).swapaxes(1, 2)
+        return np.where(ids[:, None] >= 0, (edges[:, None] + left_out).min(axis=2), -np.inf)
+
+    if ids.shape[1] > 2 * _FIRST_DEPTH:
+        rough = weakest_edges(ids, space.rough_vectors)
+        close = (rough >= rough.max(axis=2, keepdims=True) - 2 * space.rough_margin).any(axis=1)
+        ids = ids[pick(ids, np.argsort(~close, axis=1, kind="stable")[:, : close.sum(axis=1).max()])]
+    lowest = weakest_edges(ids, space.vectors)
     own = lowest.max(axis=2)
     best = ids[pick(ids, lowest.argmax(axis=2))]
     tied = lowest == own[..., None]
-    if np.count_nonzero(tied) > own.size:
-        for row, way in np.argwhere(own > -np.inf):
-            best[row, way] = min(ids[row, tied[row, way]], key=space.series.words.__getitem__)
+    for row, way in np.argwhere((tied.sum(axis=2) > 1) & (own > -np.inf)):
+        best[row, way] = min(ids[row, tied[row, way]], key=space.series.words.__getitem__)
     return best, own
 
 
