@@ -12,6 +12,7 @@ from tracer.series import Series
 from tracer.text import as_term, content_words, normalise
 
 MAX_SEED_LENGTH = 200
+_MOST_HINTS = 3
 
 
 def resolve_seed(series: Series, text: str) -> tuple[str, ...]:
@@ -51,13 +52,12 @@ def resolve_seeds(series: Series, given: Sequence[str]) -> tuple[tuple[str, ...]
 
 
 def resolve_exclusions(series: Series, given: Sequence[str]) -> tuple[list[str], tuple[str, ...]]:
-    """The words to exclude, and a note for each that the series does not have."""
+    """The words to exclude, and notes on those that the series does not have."""
     terms = {text: _term(series, text[:MAX_SEED_LENGTH]) for text in given}
-    notes = [
-        f"Nothing to exclude: {_not_found(series, normalise(text[:MAX_SEED_LENGTH]))}"
-        for text, term in terms.items()
-        if not term
-    ]
+    unknown = [normalise(text[:MAX_SEED_LENGTH]) for text, term in terms.items() if not term]
+    notes = [f"Nothing to exclude: {_not_found(series, word)}" for word in unknown[:_MOST_HINTS]]
+    if unknown[_MOST_HINTS:]:
+        notes.append(f"{len(unknown) - _MOST_HINTS:,} more of the words to exclude are not in the series.")
     return [term for term in terms.values() if term], tuple(notes)
 
 

@@ -206,3 +206,8 @@ def test_a_series_that_has_been_in_use_gives_what_a_fresh_one_gives(clustered, m
     monkeypatch.setattr(rough_scores, "LEAST_TO_COPY", 0)
     monkeypatch.setattr(rough_scores, "SCANS_BEFORE_COPY", 0)
     assert [[trace(clustered, s, settings) for s in seeds] for settings in variety] == fresh
+
+
+def test_a_long_list_of_unknown_exclusions_gets_few_notes(moods):
+    notes = trace(moods, "gay", Settings(size=3, exclude=[f"none{n}" for n in range(500)])).notes
+    assert (len(notes), notes[-1][:8]) == (4, "497 more")

@@ -13,7 +13,7 @@ from tracer.space import Floats, Ids, Mask, cosines
 
 EXACT_UP_TO = 12
 """Larger networks, and visitors' networks, get `WORK_LIMIT` steps: a second or so."""
-WORK_LIMIT = 2_000_000
+WORK_LIMIT = 5_000_000
 _LARGEST_POOL = 8192
 """The cosines of so many words take 512 MB."""
 
@@ -62,11 +62,11 @@ def _companions(batch: Batch, scan: Scan, row: int, ids: Ids, to_seeds: Floats, 
         searched = len(pool)
         if to_seeds[-1] < weakest or work.exhausted:
             break
-        if len(ids) >= _LARGEST_POOL:
+        wider = min(3 * len(ids), _LARGEST_POOL)
+        if wider == len(ids) or wider**2 > work.left:
             work.give_up()
             break
-        wider = scan.nearest(min(3 * len(ids), _LARGEST_POOL), np.array([row]))
-        ids, to_seeds = wider[0][0], wider[1][0]
+        [ids], [to_seeds] = scan.nearest(wider, np.array([row]))
 
     np.fill_diagonal(edges, 0)
     own = (vectors @ scan.queries[row].T).sum(axis=1)

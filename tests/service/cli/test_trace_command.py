@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+import rdflib
 
 from service.cli import trace_table
 from service.tracing import trace
@@ -112,3 +113,8 @@ def test_study_sets_the_papers_figures_beside_its_own_on_the_papers_series(run, 
     make_series(dict.fromkeys(range(1800, 2000, 10), EARLY | {"affable": (9, 3)}), name="eng-all")
     text = run("study", "--size", sizes).stdout
     assert all(figure in text for figure in ("the paper", "212", "69%", "91%", "33%", "10.7%"))
+
+
+def test_a_trace_can_be_printed_as_rdf_without_being_published(run):
+    graph = rdflib.Graph().parse(data=run("trace", "gay", *THREE, "--format", "turtle").stdout)
+    assert {"gay", "merry", "=jovial"} <= set(map(str, graph.objects(None, rdflib.RDFS.label)))
