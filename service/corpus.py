@@ -1,5 +1,6 @@
 """Reading a corpus: tables with a year and a text, or folders of text files with the year in the name."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -29,6 +30,8 @@ TABLE_SUFFIXES = (".jsonl", ".ndjson", ".csv", ".tsv", *WORKBOOK_SUFFIXES)
 ARCHIVE_SUFFIXES = (".zip", ".tgz", ".7z", ".rar")
 MAX_TEXT_FILE_BYTES = 256 << 20
 _YEAR_IN_NAME = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01]))?(?!\d)")
+_TAG = re.compile(r"</?([A-Za-z][\w:]*+)(?:\s[^<>]*+|/)?>|<[!?][^<>]*+>")
+_INLINE_TAGS = {"a", "b", "i", "u", "em", "strong", "span", "sub", "sup", "italic", "bold"}
 
 Document = tuple[int, str]
 Chosen = dict[str, str | None]
@@ -46,9 +49,9 @@ def read_corpus(
     skipped = Skipped()
     found = False
     for path in dict.fromkeys(paths):
-        for document in _folder(path, chosen, skipped) if path.is_dir() else _file(path, chosen, skipped):
+        for year, text in _folder(path, chosen, skipped) if path.is_dir() else _file(path, chosen, skipped):
             found = True
-            yield document
+            yield year, _without_markup(text)
     if not found:
         cause = f"no text with a year: {skipped}" if skipped else "no documents"
         raise InputError(
@@ -56,6 +59,15 @@ def read_corpus(
             "It needs rows with a year and a text, or text files named by year, as in 1972-speech.txt."
         )
     skipped.report("documents")
+
+
+def _without_markup(text: str) -> str:
+    """Scraped pages and Crossref's abstracts start with a tag. Elsewhere, < and > may mean less and more."""
+    return html.unescape(_TAG.sub(_gap_for, text)).strip() if _TAG.match(text) else text
+
+
+def _gap_for(tag: re.Match[str]) -> str:
+    return "" if (tag[1] or "").lower().removeprefix("jats:") in _INLINE_TAGS else " "
 
 
 def _folder(folder: Path, chosen: Chosen, skipped: Skipped) -> Iterator[Document]:
@@ -125,7 +137,10 @@ def _table(path: Path, chosen: Chosen, skipped: Skipped) -> Iterator[Document]:
     for line, cells in read_table(path, COLUMNS, required=COLUMNS, chosen=chosen):
         year = parse_year(cells["year"])
         text = "\n".join(filter(None, map(cells.get, text_fields)))
-        if year is not None and text:
-            yield year, text
+        if year is None:
+            written = f': "{cells["year"][:20]}"' if cells["year"] else ""
+            skipped.add("with no year", f"{name}, line {line}{written}")
+        elif not text:
+            skipped.add("with no text", f"{name}, line {line}")
         else:
-            skipped.add("with no year" if year is None else "with no text", f"{name}, line {line}")
+            yield year, text

@@ -62,9 +62,14 @@ def test_a_folder_is_dated_by_its_file_and_folder_names(read, caplog):
         assert counted in caplog.text
 
 
+def test_tags_are_removed_from_markup_and_other_text_is_left_alone(read):
+    table = "year,text\n1990,<jats:p>CO<sub>2</sub> &amp; rain</jats:p><p id=2>Ice</p>\n1991,if a<b and c>d\n"
+    assert read({"c.csv": table}) == [(1990, "CO2 & rain  Ice"), (1991, "if a<b and c>d")]
+
+
 def test_rows_without_a_year_or_a_text_are_counted_aloud(read, caplog):
     assert read({"c.csv": "year,text\nunknown,Lost\n,Lost\n1985,Acid rain\n1990,\n"}) == EXPECTED[1:]
-    assert "2 with no year (first at c.csv, line 2), 1 with no text" in caplog.text
+    assert '2 with no year (first at c.csv, line 2: "unknown"), 1 with no text' in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def years_in(member: Member) -> tuple[int, int | None] | None:
 def find_sources(
     members: Sequence[Member], place: str, length: int | None, allow_pickle: bool
 ) -> list[Source]:
-    """In order of time. A period named by one year is `length` years, or else the least step between files."""
+    """In order of time. A period named by one year lasts `length` years, or else the files' least step."""
     histwords = any(member.name.name.endswith((MATRIX_ENDING, WORDS_ENDING)) for member in members)
     readers = _histwords_readers(members) if histwords else _other_readers(members, allow_pickle)
     if not readers:
