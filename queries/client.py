@@ -67,7 +67,7 @@ class Client(ABC):
         return self._select(query.filled(values), query.key)[1]
 
     def select(self, text: str, key: str | None = None) -> Table:
-        """Every row of a SELECT query. A remote answer is paged by the column `key`, if given."""
+        """Every row of a SELECT query. A long remote answer is paged by the column `key`, in no order."""
         columns, rows = self._select(text, key)
         return Table(columns, list(rows))
 

@@ -15,6 +15,7 @@ from queries.syntax import Parts, literal, take_apart, without_comments
 from tracer.errors import InputError, RemoteError
 
 DEADLINE = 1800.0
+_PLACE = "place_in_pages"
 
 
 class Remote(Client):
@@ -47,12 +48,12 @@ class Remote(Client):
         if parts.form != "SELECT":
             raise InputError("This is not a SELECT query.")
         expected = self._count(parts)
-        # SPARQLWrapper can take a query for an update because of a word in a comment.
+        columns: tuple[str, ...] = ()
+        rows: list[Row] = []
         if key is None or expected < self._page_size:
+            # SPARQLWrapper can take a query for an update because of a word in a comment.
             columns, rows = self._fetch(without_comments(text))
-            if key is not None and len(rows) < expected:
-                columns, rows = self._pages(parts, key, expected)
-        else:
+        if key is not None and len(rows) < expected:
             columns, rows = self._pages(parts, key, expected)
         if len(rows) != expected:
             raise RemoteError(
@@ -70,23 +71,25 @@ class Remote(Client):
             raise self._malformed() from None
 
     def _pages(self, parts: Parts, key: str, expected: int) -> tuple[tuple[str, ...], list[Row]]:
+        # Pages follow a hash of the key, since Virtuoso misorders text that is not ASCII.
+        place = f"BIND(MD5(STR(?{key})) AS ?{_PLACE})"
+        order = f"ORDER BY ?{_PLACE} LIMIT {self._page_size}"
         rows: list[Row] = []
         done: set[Value] = set()
-        condition = ""
+        onwards = ""
         while True:
-            order = f"ORDER BY STR(?{key}) LIMIT {self._page_size}"
-            columns, page = self._fetch(parts.wrapped("SELECT *", condition, order))
+            columns, page = self._fetch(parts.wrapped("SELECT *", f"{place} {onwards}", order))
+            places = [row.pop(_PLACE, None) for row in page]
             # Rows that came twice could make up the count for rows that never came.
-            if not done.isdisjoint(row.get(key) for row in page):
+            if not done.isdisjoint(places):
                 raise RemoteError(f"The endpoint {self.url} does not keep its pages in order. Load a dump.")
             if not page or len(rows) + len(page) >= expected:
-                return columns, rows + page
+                return tuple(column for column in columns if column != _PLACE), rows + page
             # The page may end in the middle of its last key's rows, so the next one starts there.
-            last = page[-1].get(key)
-            whole = [row for row in page if row.get(key) != last]
-            rows += whole or page
-            done.update(row.get(key) for row in whole or page)
-            condition = f"FILTER(STR(?{key}) {'>=' if whole else '>'} {literal(str(last))})"
+            whole = places.index(places[-1])
+            rows += page[: whole or None]
+            done.update(places[: whole or None])
+            onwards = f"FILTER(?{_PLACE} {'>=' if whole else '>'} {literal(str(places[-1]))})"
 
     def _fetch(self, text: str) -> tuple[tuple[str, ...], list[Row]]:
         document = self._transport.send(text)

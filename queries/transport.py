@@ -116,7 +116,7 @@ class Transport:
         try:
             document = json.loads(body)
         except (ValueError, RecursionError):
-            if body.lstrip()[:1] in (b"{", b""):
+            if bytes(body.lstrip()[:1]) in (b"{", b""):
                 raise _TransientError("broke off in the middle of an answer") from None
             document = None
         if not isinstance(document, dict) or not document.keys() & {"results", "boolean"}:

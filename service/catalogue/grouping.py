@@ -13,7 +13,7 @@ from service.catalogue.records import LCSH, Authority, Heading, Subject
 
 @dataclass(frozen=True)
 class Grouping:
-    """The subject of each heading's IRI, the LCSH headings mapped to, and the BNB IRIs that no source holds."""
+    """The subject of each heading's IRI, the LCSH headings mapped to, and BNB IRIs that no source holds."""
 
     subjects: dict[str, Subject]
     mapped_to: list[Subject]
@@ -57,7 +57,8 @@ def group_headings(headings: Iterable[Heading], carried: set[str], lists: Sequen
     held = [Authority(subject.authority or "", subject.label) for subject in in_lcsh.values()]
     matches = LcshList(lists, held).matches(labels[key] for key in wanted if key[0] != LCSH)
 
-    subjects, mapped_to = {}, []
+    subjects: dict[str, Subject] = {}
+    mapped_to = []
     for key, group in wanted.items():
         if key[0] == LCSH:
             subject = in_lcsh[key[1]]

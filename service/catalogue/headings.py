@@ -24,16 +24,18 @@ _SUBDIVISION = re.compile(r"\s*(?:--+|—)\s*|\s+–\s+")
 _FINAL_STOP = re.compile(r"(?<!\betc)(?<!\b[A-Z])(?<!\bInc)\.$")
 
 
+@lru_cache(maxsize=1 << 10)
 def scheme_name(text: str) -> str:
     """A scheme's usual name, from a code or an IRI.
 
     >>> [scheme_name(text) for text in ("mesh", "http://id.loc.gov/authorities/subjects", "", "gnd")]
     ['MeSH', 'LCSH', 'local', 'gnd']
     """
+    text = unicodedata.normalize("NFKC", text).strip(" .")
     for name, (_, spellings) in _SCHEMES.items():
-        if re.fullmatch(spellings, text.strip(), re.IGNORECASE):
+        if re.fullmatch(spellings, text, re.IGNORECASE):
             return name
-    return re.split(r"[/#]", text.strip().rstrip("/#"))[-1].lower() or FREE_TEXT
+    return re.split(r"[/#]", text.rstrip("/#"))[-1].lower() or FREE_TEXT
 
 
 def scheme_iri(name: str) -> str:

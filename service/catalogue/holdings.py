@@ -48,9 +48,9 @@ class Phrases:
     def rows(self) -> list[tuple[object, ...]]:
         """A row for each subject of each serial, and one for a serial that has none."""
         return [
-            (serial.iri, serial.title, serial.phrase, serial.year, *subject)
+            (serial.iri, serial.title, serial.phrase, serial.year, one and one.label, one and one.iri)
             for serial in self.serials
-            for subject in [(one.label, one.iri) for one in serial.subjects] or [(None, None)]
+            for one in serial.subjects or [None]
         ]
 
     def to_pandas(self) -> pandas.DataFrame:
@@ -164,7 +164,7 @@ def _client(folder: Path | None) -> Client:
 @lru_cache(maxsize=2)
 def _stored_subjects(folder: Path | None) -> dict[str, Subject]:
     """The subject of each heading's IRI."""
-    by_heading = {}
+    by_heading: dict[str, Subject] = {}
     for iri, rows in sparql.by_column(_client(folder).rows("catalogue/subjects"), "subject").items():
         headings = [iri, *(row["narrower"] for row in rows if row["narrower"])]
         by_heading |= dict.fromkeys(headings, _subject(rows[0]))

@@ -31,7 +31,7 @@ _BREAK = re.compile(
     re.VERBOSE,
 )
 _ASIDE = re.compile(r"\s\([^()]*\)(?=\s+[a-z&])|\s\[sic\]")
-_AND = re.compile(r"\s*&(?:amp;)?\s*|\s\+\s|\s?\[and\]\s?")
+_AND = re.compile(r"\s*&amp;\s*|\s*(?!(?<=\b[A-Z])&[A-Z]\b)&\s*|\s\+\s|\s?\[and\]\s?")
 _TAIL = re.compile(
     r"""(?: ,?\s(?:part|section|series|ser|vol|volume)\s(?:[a-z]|[ivx]+|\d+)\b.*
           | ,?\s(?:supplement|supplementum|suppl|new\ series|online)
@@ -43,12 +43,12 @@ _TAIL = re.compile(
 )
 _BODY = (
     "societ(?:y|ies)|associations?|academy|colleges?|institut(?:e|es|ion|o)|university|federation"
-    "|council|faculty|foundation|league|club|committee|commission|ministry|department|museum"
+    "|council|faculty|foundation|league|club|committee|commission|ministry|department|museum|alliance"
 )
 _BODY_AFTER_THE = re.compile(
     rf"""\b(?: {_BODY} | organi[sz]ation | school | hospitals? | cent(?:er|re)s? | service | corps
             | board | union | group | bureau | division | congress | conference | forum | network
-            | alliance | guild | clinic | laborator(?:y|ies) | library | trust | fund | agency
+            | nurses | guild | clinic | laborator(?:y|ies) | library | trust | fund | agency
             | administration | authority | office | assembly | senate | house | fellowship | inc
             | company | consortium | coalition | chapter | branch | program(?:me)? | \w+ists
             | soci[eé]t[eéaà] | sociedade? | gesellschaft | assn | assoc | soc )\b""",
@@ -64,6 +64,18 @@ _BODY_AS_HEAD = re.compile(
 _FIELD = re.compile(r"the (?:history|philosophy|economics|sociology|study|theory) ", re.IGNORECASE)
 _ACRONYM = re.compile(r"(?:the )?(?:[A-Z]\.?){2,}(?: International)?")
 _TOPICAL_ACRONYMS = {"AIDS", "HIV", "DNA", "RNA", "COPD", "ECT", "MRI", "AI"}
+# "Medical journal of Australia" says where it is from, not what it is about.
+_PLACES = (
+    "africa|america|asia|australasia|australia|austria|bangladesh|belgium|brazil|britain|canada|ceylon|china"
+    "|denmark|egypt|england|europe|finland|france|germany|ghana|greece|india|indonesia|iran|iraq|ireland"
+    "|israel|italy|japan|kenya|korea|london|malaya|malaysia|mexico|nepal|netherlands|new york|new zealand"
+    "|nigeria|norway|pakistan|philippines|poland|portugal|russia|scotland|singapore|spain|sri lanka|sweden"
+    "|switzerland|taiwan|tanzania|thailand|turkey|uganda|united kingdom|united states|wales|west|zambia|zimbabwe"
+)
+_PLACE = re.compile(
+    rf"(?:(?:the |(?:islamic )?republic of |(?:north|south|east|west|central) )*(?:{_PLACES})(?: and |$))+",
+    re.IGNORECASE,
+)
 _NOT_A_FIELD = re.compile(
     r"""(?:(?: the | an? | international | national | annual | quarterly | monthly | official | new
              | american | british | european | canadian | australian | indian )(?:\s|$))+""",
@@ -87,7 +99,7 @@ def main_title(title: str) -> str:
 
 
 def title_phrase(title: str, patterns: Sequence[str] = DEFAULT_PATTERNS) -> str | None:
-    """The first X in the title that fits a pattern and is not the name of a body, in lower case.
+    """The first X in the title that fits a pattern and names no body or country, in lower case.
 
     >>> title_phrase("The British journal of nervous & mental disease. Supplement.")
     'nervous and mental disease'
@@ -147,7 +159,9 @@ def _phrase(words: str, before: str, pattern: str) -> str | None:
     if pattern.startswith("X ") and (opening := _NOT_A_FIELD.match(words)):
         words = words[opening.end() :]
     words = _TAIL.sub("", words).strip(' ,"')
-    if not re.search(r"[^\W\d]{2}", words) or words.lower() == "the" or _names_a_body(words, before):
+    if not re.search(r"[^\W\d]{2}", words) or words.lower() == "the":
+        return None
+    if _PLACE.fullmatch(words) or _names_a_body(words, before):
         return None
     return words.lower()
 

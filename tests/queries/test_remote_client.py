@@ -89,7 +89,7 @@ def test_a_repeated_page_does_not_pass_for_the_missing_one(server):
         bindings = [{column: {"type": "literal", "value": value}} for value in values]
         return fault(200, json.dumps({"head": {"vars": [column]}, "results": {"bindings": bindings}}))
 
-    server.faults = [rows("rows_in_all", "3"), rows("s", "a", "b"), rows("s", "a", "b")]
+    server.faults = [rows("rows_in_all", "3"), *[rows("place_in_pages", "a", "b")] * 2]
     with pytest.raises(RemoteError, match="pages in order"):
         Remote(server.url, page_size=2).select(EVERYTHING, key="s")
 

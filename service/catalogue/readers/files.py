@@ -35,6 +35,7 @@ _OPENINGS: dict[str, RdfFormat | str] = {
     r"(?:\s|#.*)*+(?:<\w+:\S*>|_:\S+)\s": RdfFormat.TRIG,
     r'\s*[{\[][^\0]*?"@(?:context|id|graph)"': RdfFormat.JSON_LD,
 }
+_LIKELY: dict[str, RdfFormat | str] = {".rdf": RdfFormat.RDF_XML, ".mrc": _MARC}
 
 
 def read(path: Path, reading: Reading) -> Iterator[Entry]:
@@ -64,7 +65,7 @@ def _format(path: Path) -> RdfFormat | str | None:
     with open_binary(path) as stream:
         head = stream.read(1 << 16).decode("utf-8-sig", errors="replace")
     kind = next((kind for opening, kind in _OPENINGS.items() if re.match(opening, head)), None)
-    return kind or {".rdf": RdfFormat.RDF_XML, ".mrc": _MARC}.get(suffix)
+    return kind or _LIKELY.get(suffix)
 
 
 def _parts(path: Path) -> Iterator[Path]:

@@ -46,7 +46,7 @@ def _binary_records(path: Path) -> Iterator[pymarc.Record | None]:
 
 
 def _xml_records(path: Path) -> Iterator[pymarc.Record]:
-    handler = pymarc.XmlHandler()
+    handler = pymarc.XmlHandler()  # type: ignore[no-untyped-call]
     parser = xml.sax.expatreader.create_parser()
     parser.setContentHandler(handler)
     parser.setFeature(xml.sax.handler.feature_namespaces, True)

@@ -12,7 +12,7 @@ from service.tables import read_table
 from service.years import parse_year
 from tracer.errors import InputError
 
-COLUMNS = {
+_COLUMNS: dict[str, tuple[str, ...]] = {
     "title": ("title", "journal title", "journal", "serial title", "publication title", "full title", "name"),
     "year": (
         *("first year", "start year", "year", "first published", "publication start year", "year started"),
@@ -28,6 +28,7 @@ COLUMNS = {
     "id": ("iri", "uri", "id", "serial", "identifier", "record id", "bl record id", "nlm id"),
     "type": ("type", "resource type", "type of resource", "publication type"),
 }
+_NUMBERED = {f"subject {n}": (f"subject {n}", f"heading {n}", f"subject heading {n}") for n in range(1, 13)}
 _LIST_COLUMNS = {"id": ("iri", "uri", "id"), "heading": ("heading", "subject", "label", "pref label")}
 _MONOGRAPH = re.compile(r"(?:e-?)?books?|monographs?|book series|thesis|article|chapter", re.IGNORECASE)
 # A semicolon can stand within a heading's brackets.
@@ -36,7 +37,7 @@ _BETWEEN_HEADINGS = re.compile(r"[|\r\n]|;(?![^()]*\))")
 
 def read(path: Path, reading: Reading) -> Iterator[Entry]:
     """The table's serials, or its headings if its rows are identified at id.loc.gov."""
-    first = next(read_table(path, {**COLUMNS, **_LIST_COLUMNS}, chosen=reading.columns), None)
+    first = next(read_table(path, {**_COLUMNS, **_LIST_COLUMNS}, chosen=reading.columns), None)
     if first and not first.cells["title"] and authority_iri(first.cells["id"]):
         return _authorities(path, reading)
     return _records(path, reading)
@@ -51,7 +52,7 @@ def _authorities(path: Path, reading: Reading) -> Iterator[Authority]:
 
 
 def _records(path: Path, reading: Reading) -> Iterator[Record]:
-    for line, cells in read_table(path, COLUMNS, required=["title"], chosen=reading.columns):
+    for line, cells in read_table(path, _COLUMNS | _NUMBERED, required=["title"], chosen=reading.columns):
         if not cells["title"]:
             reading.skipped.add(NO_TITLE, f"line {line}")
         elif _MONOGRAPH.fullmatch(cells["type"]):
@@ -70,10 +71,12 @@ def _year(cell: str, where: str) -> int | None:
 def _record(cells: dict[str, str], year: int | None, reading: Reading) -> Record:
     title = " ".join(cells["title"].split())
     issns = tuple(dict.fromkeys(issns_in(cells["issn"]) + issns_in(cells["eissn"])))
-    schemes = {"subjects": scheme_name(cells["scheme"] or reading.scheme or ""), LCSH: LCSH, MESH: MESH}
+    stated = scheme_name(cells["scheme"] or reading.scheme or "")
+    schemes = dict.fromkeys(["subjects", *_NUMBERED], stated) | {LCSH: LCSH, MESH: MESH}
     headings = reading.topics(
         heading(text, scheme)
         for column, scheme in schemes.items()
+        if cells[column]
         for text in _BETWEEN_HEADINGS.split(cells[column])
         if text.strip()
     )

@@ -185,6 +185,11 @@ def test_an_uncoded_marc_year_comes_from_the_first_issue_and_never_the_last(tmp_
     assert read(tmp_path / "a.mrc", record.as_marc())[0][0][1] == year
 
 
+def test_headings_may_stand_in_numbered_columns(tmp_path):
+    found, _ = read(tmp_path / "a.csv", b"Title,Subject 1,Subject 2,Scheme\nA,Looms,Dyes (Red; blue),LCSH.\n")
+    assert found[0][3] == [("Looms", "LCSH"), ("Dyes (Red; blue)", "LCSH")]
+
+
 @pytest.mark.parametrize("cell", ["01/02/72", "26299"])
 def test_a_date_with_no_certain_year_is_not_guessed(tmp_path, cell):
     with pytest.raises(InputError, match=f'line 2: the year of "{cell}"'):

@@ -47,6 +47,8 @@ ALL = with_patterns(["all"])
         ("JOURNAL OF THE ROYAL WEAVING SOCIETY", None),
         ("Journal of Leeds Textile University", None),
         ("Journal of the RCW", None),
+        ("Weaving journal of Australia & New Zealand", None),
+        ("Journal of textile R&D", "textile r&d"),
         ("Annals of weaving", None),
         ("Journal of", None),
     ],
