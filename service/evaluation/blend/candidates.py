@@ -23,6 +23,8 @@ SOURCES = {
     "networks": network_signals,
 }
 TRACED_BY = ("anchored", "nonadaptive")
+FEATURE_DECIMALS = 3
+"""Features are rounded, so that a tree's threshold can lie well between two of their values."""
 _QUESTIONS_AT_ONCE = 128
 _DECIMALS = 9
 """Scores are compared to this many places, beyond which a sum depends on the order of its terms."""
@@ -89,7 +91,7 @@ def _shortlisted(block: Block, signals: Mapping[str, Signal], vocabulary: Vocabu
         np.searchsorted(rows, np.arange(len(chosen) + 1)),
         [vocabulary.words[word] for word in block.columns[columns].tolist()],
         {
-            name: np.broadcast_to(signal.values, chosen.shape)[rows, columns]
+            name: np.broadcast_to(signal.values, chosen.shape)[rows, columns].round(FEATURE_DECIMALS)
             for name, signal in signals.items()
         },
     )
