@@ -18,8 +18,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from processes import CONCEPTRACE, timed
 
+from processes import CONCEPTRACE, timed
 from service.corpus import read_corpus
 from service.series_sources import train_documents
 from service.workspace import Workspace

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from made_up_texts import topical_documents
 
+from made_up_texts import topical_documents
 from tracer.contexts import Uses, count_contexts
 from tracer.text import tokenise
 from tracer.texts import Mark, Passage, open_texts

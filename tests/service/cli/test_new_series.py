@@ -8,8 +8,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
 import pytest
-from made_up_texts import TOPICS, topical_documents
 
+from made_up_texts import TOPICS, topical_documents
 from service import histwords
 from service.series_sources import train_documents
 

@@ -5,8 +5,8 @@ import sys
 from contextlib import ExitStack
 
 import pytest
-from made_up_texts import topical_documents
 
+from made_up_texts import topical_documents
 from tracer.errors import LimitError, RemoteError
 from tracer.progress import listening
 from tracer.training import TrainingSettings, cluster, corpus, encoding, pipeline, train_series

@@ -3,8 +3,8 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from made_up_texts import TOPICS, cosine, topical_documents
 
+from made_up_texts import TOPICS, cosine, topical_documents
 from tracer.errors import InputError
 from tracer.series import Period
 from tracer.training import TrainingSettings, corpus, counting, encoding, train_series
