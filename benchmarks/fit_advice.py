@@ -11,13 +11,16 @@ import json
 from pathlib import Path
 
 from ontology.advice import DEFAULT_ENCODER, load_encoder
-from ontology.advice.calibration import WEIGHTS_FILE, examples, setting
+from ontology.advice.calibration import FEWEST_USES, WEIGHTS_FILE, examples, setting
 from ontology.advice.cases import compatible, find_cases, hide
 from ontology.advice.index import Index
 from ontology.advice.model import Model
 from ontology.advice.usage import Usage, usage_of
 from ontology.reading import read_ontology
 from service.workspace import Workspace
+
+# The thesaurus has too few acronyms to learn this weight from, so it starts from a guess and not from 0.
+START = Model(synonym={"initials": 3.0})
 
 
 def main():
@@ -34,13 +37,13 @@ def main():
     thesaurus = hide(
         whole, [case for case in compatible(find_cases(with_texts, whole)) if case.half == "test"]
     )
-    cases = [case for case in find_cases(with_texts, thesaurus) if case.half == "dev"]
+    cases = [case for case in find_cases(with_texts, thesaurus, FEWEST_USES) if case.half == "dev"]
     weights = {}
     for encoder in (None, load_encoder(arguments.encoder)):
         for usage in (with_texts, Usage(series, None)):
             index = Index(usage, thesaurus, encoder)
             found = examples(index, cases)
-            model = Model().ranking_from(found).verdict_from(found)
+            model = START.ranking_from(found).verdict_from(found)
             weights[setting(index)] = {
                 choice: {name: round(weight, 4) for name, weight in getattr(model, choice).items()}
                 for choice in ("synonym", "parent", "verdict")

@@ -16,6 +16,7 @@ from ontology.advice.signals import measure
 from ontology.reading.records import Ontology
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+FEWEST_USES = 5
 ENOUGH = 30
 """Of each kind, to refit the verdict."""
 MOST = 1500
@@ -47,13 +48,15 @@ def examples(index: Index, cases: Sequence[Case]) -> list[Example]:
 
 def calibrate(index: Index, ontology: Ontology) -> Calibration:
     shipped = Model(**json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))[setting(index)])
-    cases = sorted(find_cases(index.usage, ontology), key=lambda case: lot(case.term))[:MOST]
+    cases = sorted(find_cases(index.usage, ontology, FEWEST_USES), key=lambda case: lot(case.term))[:MOST]
     synonyms = sum(case.kind == "synonym" for case in cases)
     leaves = len(cases) - synonyms
     counted = f"{synonyms:,} of the ontology's synonyms and {leaves:,} of its leaves"
     borrowed = replace(shipped, trust=shipped.trust * BORROWED_TRUST)
     if len(cases) < ENOUGH:
-        note = f"The series uses only {counted} often, so weights fitted to the UNESCO thesaurus stand in, cautiously."
+        note = (
+            f"The series uses only {counted}, so weights fitted to the UNESCO thesaurus stand in, cautiously."
+        )
         return Calibration(borrowed, (), note)
     found = examples(index, cases)
     if min(synonyms, leaves) < ENOUGH:

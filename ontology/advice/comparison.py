@@ -22,13 +22,15 @@ _ROUGH = {"spelling": 0.5, "stems": 0.5, "meaning_apart": 2, "passages": 0.5, "l
 class Comparison:
     """Draws up a shortlist from `views`, each a likeness to every name. Its methods give a value for each class on it.
 
-    Names that are not `visible` count for nothing, and a class with no visible name is gone.
+    Names that are not `visible` count for nothing, and a class with no visible name is gone. The classes
+    of `wanted` names are shortlisted however unlike they are.
     """
 
-    def __init__(self, index: Index, views: Mapping[str, Floats], visible: NDArray[np.bool_]) -> None:
-        self._index, self._visible = index, visible
-        self._by_name = {view: np.maximum(values, 0) * visible for view, values in views.items()}
-        self._by_class = {view: index.best(values) for view, values in self._by_name.items()}
+    def __init__(
+        self, index: Index, views: Mapping[str, Floats], visible: NDArray[np.bool_], wanted: Floats
+    ) -> None:
+        self._index = index
+        self._by_class = {view: index.best(np.maximum(values, 0) * visible) for view, values in views.items()}
         self._present = visible[index.starts[:-1]].astype(np.float32)
         self._children = index.children @ self._present
         self._parents = index.parents @ self._present
@@ -36,19 +38,20 @@ class Comparison:
         rough = np.sum(
             [weight * self._by_class[view] for view, weight in _ROUGH.items() if view in views], axis=0
         )
-        nearest = _top(np.where(self._present, rough, -1), NEAREST)
-        self.closest = int(nearest[0])
+        nearest = top(np.where(self._present, rough, -1), NEAREST)
+        self.nearest = int(nearest[0])
         chosen = np.zeros(len(rough), dtype=bool)
         chosen[nearest] = True
         chosen[index.parents[nearest[: NEAREST // 2]].indices] = True
-        chosen[_top(self._by_class["stems"], NEAREST // 5)] = True
-        chosen[_top(self._children, NEAREST // 10)] = True
+        chosen[top(self._by_class["stems"], NEAREST // 5)] = True
+        chosen[top(self._children, NEAREST // 10)] = True
+        matches = index.owners[np.flatnonzero(wanted * visible)]
+        chosen[matches[top(rough[matches], NEAREST // 5)]] = True
         self.shortlist = np.flatnonzero(chosen * self._present)
         self.rows = np.flatnonzero(chosen[index.owners] & visible)
         """The visible names of the shortlisted classes."""
         self._starts = np.searchsorted(index.owners[self.rows], self.shortlist)
         self._labels = self.rows[self._starts]
-        self._names = np.diff(self._starts, append=len(self.rows))
 
     def best(self, values: NDArray[Any]) -> Floats:
         """The highest of each class's values, given one for each of `rows`."""
@@ -71,10 +74,6 @@ class Comparison:
         signals: Signals = {view: values[shortlist] for view, values in self._by_class.items()}
         for column, view in enumerate(views):
             signals |= {f"{view}_{kin}": values[:, column] for kin, values in around.items()}
-            signals[f"{view}_label"] = self._by_name[view][self._labels]
-            signals[f"{view}_mean"] = (
-                np.add.reduceat(self._by_name[view][self.rows], self._starts) / self._names
-            )
             ahead = len(shortlist) - np.sort(signals[view]).searchsorted(signals[view], side="right")
             signals[f"{view}_rank"] = (signals[view] > 0) / np.sqrt(1 + ahead)
         return signals
@@ -82,14 +81,13 @@ class Comparison:
     def wording(self, asked: Profiles, row: int) -> Signals:
         """How the term's words pair off with a name's: as the same word, by stem, and by meaning."""
         index, names = self._index, self._index.names
-        own, other = asked.words[row][asked.words[row] >= 0], names.words[self.rows]
+        own, other = asked.words_of(row), names.words[self.rows]
         words = [asked.vocabulary[word] for word in own]
         held, places = np.unique(other, return_inverse=True)
         spelling = np.pad(index.word_trigrams.cosines(words), ((0, 0), (0, 1)))[:, held]
-        stems = np.array([hash(stem(word)) for word in words])[:, None] == index.word_stems[held]
+        stems = np.array([stem(word) for word in words])[:, None] == index.word_stems[held]
         pairings = {
             "same": spelling > 0.999,
-            "stem": stems,
             "near": np.maximum.reduce(
                 [asked.word_vectors[own] @ names.word_vectors[held].T, spelling, 0.8 * stems]
             ),
@@ -132,65 +130,23 @@ class Comparison:
             "leaf_children": np.log1p(leaves[self.shortlist]),
             "leaf": self._children[self.shortlist] == 0,
             "root": self._parents[self.shortlist] == 0,
-            "names": np.log(self._names),
-            "one_name": self._names == 1,
         }
 
     def frequency(self, asked: Profiles, row: int) -> Signals:
         """How much the class's names are used, and whether the term rises as its label falls."""
         names = self._index.names
-        uses, label_uses = np.add.reduceat(names.uses[self.rows], self._starts), names.uses[self._labels]
+        label_uses = names.uses[self._labels]
         return {
-            "class_uses": np.log1p(uses) / 5,
             "label_uses": np.log1p(label_uses) / 5,
-            "unused": uses < 3,
+            "unused": label_uses < 3,
             "commoner": np.tanh((np.log1p(label_uses) - np.log1p(asked.uses[row])) / 2.5),
             "same_curve": names.curves[self._labels] @ asked.curves[row],
             "takeover": max(asked.slopes[row], 0) * np.maximum(-names.slopes[self._labels], 0),
         }
 
-    def custom(self, asked: Profiles, row: int) -> dict[str, float]:
-        """What this ontology does with names like the term: the log odds that they are leaves' labels, not synonyms."""
-        index, names = self._index, self._index.names
-        labels = np.zeros(len(index.owners), dtype=bool)
-        labels[index.starts[:-1]] = True
-        leaves = labels & ((self._children == 0) & (self._parents > 0))[index.owners] & self._visible
-        synonyms = ~labels & self._visible
-        share = (leaves.sum() + 1) / (leaves.sum() + synonyms.sum() + 2)
 
-        def odds(rows: NDArray[Any], weights: NDArray[Any]) -> float:
-            return float(
-                np.log((weights @ leaves[rows] / share + 2) / (weights @ synonyms[rows] / (1 - share) + 2))
-            )
-
-        found = {}
-        for view in ("spelling", "contexts", "meaning", "encoder"):
-            if view in self._by_name:
-                rows = _top(self._by_name[view], 30)
-                found[f"custom_{view}"] = odds(
-                    rows, (self._by_name[view][rows] > 0) / np.sqrt(np.arange(len(rows)) + 1)
-                )
-                found[f"dense_{view}"] = float(self._by_name[view][rows[:10]].mean())
-        own = asked.words[row][asked.words[row] >= 0]
-        by_word = []
-        for word in own:
-            place = (
-                names.vocabulary.index(asked.vocabulary[word])
-                if asked.vocabulary[word] in names.vocabulary
-                else -2
-            )
-            rows = np.flatnonzero((names.words == place).any(axis=1) & self._visible)
-            by_word.append(
-                (odds(rows, np.ones(len(rows))), np.log1p(labels[rows].sum()), np.log1p(synonyms[rows].sum()))
-            )
-        table = np.array(by_word)
-        for column, name in enumerate(("odds", "labels", "synonyms")):
-            found[f"head_{name}"], found[f"least_{name}"] = table[-1, column], table[:, column].min()
-        return found
-
-
-def _top(values: Floats, count: int) -> NDArray[np.intp]:
+def top(values: Floats, count: int) -> NDArray[np.intp]:
     """The places of the highest values, in order; the earlier place wins a tie."""
-    least = np.partition(values, -count)[-count] if count < len(values) else values.min()
+    least = np.partition(values, -count)[-count] if count < len(values) else -np.inf
     places = np.flatnonzero(values >= least)
     return places[np.argsort(-values[places], kind="stable")[:count]]

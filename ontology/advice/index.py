@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ontology.advice.cases import MIN_USES, Case
 from ontology.advice.choice import Floats
 from ontology.advice.names import identity, unqualified
 from ontology.advice.patterns import Mentions
@@ -19,7 +20,6 @@ from tracer.progress import track
 from tracer.series import Vectors
 
 if TYPE_CHECKING:
-    from ontology.advice.cases import Case
     from ontology.advice.encoder import Encoder
     from ontology.reading.records import Ontology
 
@@ -60,11 +60,17 @@ class Index:
 
         self.trigrams, self.stems = TfIdf(names, trigrams), TfIdf(names, stems)
         self.definitions = TfIdf([entry.definition for entry in self.classes], stems)
-        self.initials = np.array([hash(initials(name) or None) for name in names])
+        self.is_label = np.diff(self.owners, prepend=-1) > 0
+        leaves = (np.diff(self.children.indptr) == 0) & (np.diff(self.parents.indptr) > 0)
+        self.is_leaf_label = self.is_label & leaves[self.owners]
+        self.by_initials: dict[str, list[int]] = {}
+        for row, name in enumerate(names):
+            if letters := initials(name):
+                self.by_initials.setdefault(letters, []).append(row)
         uses = [usage.find(name) for name in track(names, "Finding the ontology's names")]
         self.names = Profiles(names, uses, usage, self.stems, encoder, lasting=True)
         self.word_trigrams = TfIdf(self.names.vocabulary, trigrams)
-        self.word_stems = np.array([*(hash(stem(word)) for word in self.names.vocabulary), hash(None)])
+        self.word_stems = np.array([*map(stem, self.names.vocabulary), " "])
         self.mentions = Mentions(usage.texts, [use.spans for use in uses]) if usage.texts else None
         spaces = {"contexts": self.names.contexts, "meaning": self.names.meanings}
         if encoder:
@@ -88,9 +94,9 @@ class Index:
 
     def _crowding(self, vectors: Vectors) -> Floats:
         """How near each name is to other classes' names. Vague names are near everything, so this is taken off."""
-        sample = np.argsort(-np.minimum(self.names.uses, 20), kind="stable")
-        sample = sample[: max(int((self.names.uses >= 20).sum()), CROWD_SAMPLE)]
-        sample = sample[:: len(sample) // (CROWD_SAMPLE + 1) + 1]
+        used = np.flatnonzero(self.names.uses >= MIN_USES)
+        sample = used if len(used) >= CROWD_SAMPLE // 10 else np.arange(len(vectors))
+        sample = sample[:: len(sample) // CROWD_SAMPLE + 1]
         count = min(CROWD, len(sample))
         parts = []
         for start in range(0, len(vectors), 4096):

@@ -100,10 +100,14 @@ class Model:
             "agreement": named @ parent,
         }
         summary |= measured.own
-        for role, chances in (("named", named), ("parent", parent)):
-            summary |= dict(
-                zip([f"{role}:{name}" for name in signals.names], chances @ signals.values, strict=True)
-            )
+        if standing := measured.standing:
+            summary |= {"network": 1, "network_margin": standing.margin, "own_cluster": standing.apart}
+        else:
+            summary |= {"network": 0, "network_margin": 0, "own_cluster": 0}
+        # Each signal as it stands for the class that the term would name.
+        summary |= {
+            f"named_{name}": value for name, value in zip(signals.names, named @ signals.values, strict=True)
+        }
         # The first option, "synonym", is all zeros, which makes the choice a logistic regression.
         values = np.array([[0] * len(summary), list(summary.values())], dtype=np.float32)
         return named, parent, Options(tuple(summary), values)

@@ -20,7 +20,6 @@ NEAR = 25
 LIST_LENGTH = 8
 """So many words after "such as" still belong to its list."""
 
-PATTERNS = ("passages", "listed", "such_as", "has_example", "alias")
 _EXAMPLE_CUES = (
     "such as",
     "including",
@@ -52,7 +51,11 @@ class Mentions:
         }
 
     def around(self, spans: Spans) -> dict[str, NDArray[np.int64]]:
-        """For each of `PATTERNS` and each name, how often it stands so to a term, in `MOST_USES` of its uses."""
+        """For each pattern, how often each name stands so to a sample of a term's uses.
+
+        The patterns are "passages" (near it), "listed" (T and X), "such_as" (X such as T),
+        "has_example" (T such as X) and "alias" (T, or X).
+        """
         spans = sampled(spans)
         low = self._first.searchsorted(spans[:, 0] - NEAR)
         sizes = self._first.searchsorted(spans[:, 1] + NEAR) - low
@@ -110,6 +113,11 @@ def long_forms(texts: Texts, spans: Spans) -> list[tuple[str, int]]:
     bracketed = (texts.marks[places] & Mark.OPEN > 0) & (
         texts.marks[places + 1] & (Mark.CLOSE | Mark.DOCUMENT) > 0
     )
+    capitals = texts.marks[places] & Mark.CAPITALS > 0
+    if 0 < 2 * capitals.sum() < len(places):
+        return []
+    # An ordinary word in brackets can fit the words before it by chance, but not again and again.
+    least = 1 if capitals.any() else 3
     spelt: dict[str, Counter[str]] = {}
     for place in sampled(places[bracketed]).tolist():
         short = texts.words[texts.tokens[place]]
@@ -118,7 +126,9 @@ def long_forms(texts: Texts, spans: Spans) -> list[tuple[str, int]]:
         words = [texts.words[token] for token in texts.tokens[start + breaks.max(initial=0) : place].tolist()]
         if form := spelt_out(short, words):
             spelt.setdefault(identity(form), Counter())[form] += 1
-    forms = [(counts.most_common(1)[0][0], counts.total()) for counts in spelt.values()]
+    forms = [
+        (counts.most_common(1)[0][0], counts.total()) for counts in spelt.values() if counts.total() >= least
+    ]
     return sorted(forms, key=lambda form: (-form[1], form[0]))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ontology.advice.usage import Usage, Use
 from ontology.advice.wording import TfIdf, head_last, stem
@@ -36,10 +37,9 @@ class Profiles:
         *,
         lasting: bool = False,
     ) -> None:
-        self.phrases = phrases
         split = [head_last(phrase)[-MOST_WORDS:] or [""] for phrase in phrases]
         self.vocabulary = list(dict.fromkeys(word for words in split for word in words))
-        places = {word: place for place, word in enumerate(self.vocabulary)}
+        self._places = places = {word: place for place, word in enumerate(self.vocabulary)}
         self.words = np.array(
             [[-1] * (MOST_WORDS - len(row)) + [places[word] for word in row] for row in split]
         )
@@ -48,8 +48,9 @@ class Profiles:
 
         counts = np.array([use.counts for use in uses])
         self.uses = counts.sum(axis=1)
-        known = usage.totals.any()
-        trust = (self.uses / (self.uses + HALF_TRUST) if known else np.ones(len(uses))).astype(np.float32)
+        trust = (self.uses / (self.uses + HALF_TRUST) if usage.has_counts else np.ones(len(uses))).astype(
+            np.float32
+        )
         rates = np.log((counts + 0.5) / (usage.totals + 1))
         rates -= rates.mean(axis=1, keepdims=True)
         self.curves = unit_rows(rates) * trust[:, None]
@@ -67,3 +68,12 @@ class Profiles:
         if encoder:
             self.encoded = encoder.encode([phrase.lower() for phrase in phrases], remember=lasting)
             self.encoded_words = np.pad(encoder.encode(self.vocabulary, remember=lasting), ((0, 1), (0, 0)))
+
+    def words_of(self, row: int) -> NDArray[np.intp]:
+        """A phrase's words, as places in `vocabulary`."""
+        words: NDArray[np.intp] = self.words[row]
+        return words[words >= 0]
+
+    def holding(self, word: str) -> NDArray[np.intp]:
+        """The phrases that have a folded word."""
+        return np.unique(np.flatnonzero(self.words == self._places.get(word, -2)) // MOST_WORDS)

@@ -2,43 +2,55 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from ontology.advice.signals import Measured
+
+Role = Literal["named", "parent"]
 
 MOST_REASONS = 4
 
-# A signal, the value from which it is worth telling, and how to tell it.
-_TELLING = (
-    ("initials", 1, "The term is the initials of one of its names."),
-    ("same_worst", 1, "One of its names has the same words."),
-    ("same_narrows", 1, "The term is one of its names with a modifier added."),
-    ("alias", 1, 'The texts give one for the other, in brackets or with "or" or "known as".'),
-    ("such_as", 0.6, 'The texts give the term as a kind of it, with "such as" or the like.'),
-    ("takeover", 0.1, "The term rises as its label falls."),
-    ("contexts", 0.35, "The two are used in like contexts (cosine {:.2f})."),
-    ("encoder", 0.55, "The encoder finds them close in meaning (cosine {:.2f})."),
-    ("same_head", 1, "They have the same head word."),
-    ("listed_best_child", 0.25, "The texts list the term beside its subclasses."),
-    ("contexts_best_child", 0.45, "The term is used in like contexts to its subclasses."),
-    ("encoder_best_child", 0.6, "The encoder finds the term close to its subclasses."),
-    ("spelling", 0.4, "They are spelt alike (trigram cosine {:.2f})."),
-    ("words", 0.5, "Their words are used in like contexts (cosine {:.2f})."),
-    ("definition", 0.2, "Its definition has the term's words."),
-    ("passages", 0.35, "They often stand in the same passage."),
-    ("stems_best_child", 0.4, "Its subclasses share words with the term."),
+# A signal, the value from which it is worth telling, the one role that it speaks for if any, and its sentence.
+_TELLING: tuple[tuple[str, float, Role | None, str], ...] = (
+    ("initials", 1, "named", "The term is the initials of one of its names."),
+    ("same_worst", 1, "named", "One of its names has the same words."),
+    ("same_narrows", 1, None, "The term is one of its names with a modifier added."),
+    ("alias", 1, "named", 'The texts give one for the other, in brackets or with "or" or "known as".'),
+    ("such_as", 0.6, "parent", 'The texts give the term as a kind of it, with "such as" or the like.'),
+    ("listed_best_child", 0.25, "parent", "The texts list the term beside its subclasses."),
+    ("contexts", 0.35, None, "The two are used in like contexts (cosine {:.2f})."),
+    ("encoder", 0.55, None, "The encoder finds them close in meaning (cosine {:.2f})."),
+    ("same_head", 1, None, "They have the same head word."),
+    ("contexts_best_child", 0.4, "parent", "The term is used in like contexts to its subclasses."),
+    ("encoder_best_child", 0.55, "parent", "The encoder finds the term close to its subclasses."),
+    ("takeover", 0.2, "named", "The term rises as its label falls."),
+    ("spelling", 0.4, None, "They are spelt alike (trigram cosine {:.2f})."),
+    ("words", 0.45, None, "Their words are used in like contexts (cosine {:.2f})."),
+    ("definition", 0.2, None, "Its definition has the term's words."),
+    ("passages", 0.35, None, "They often stand in the same passage."),
+    ("stems_best_child", 0.3, "parent", "Its subclasses share words with the term."),
 )
+OTHER_ROLE: dict[Role, str] = {
+    "named": "Listed in case the term is only a new name for it.",
+    "parent": "Listed in case the term is a new class under it.",
+}
 
 
 def shown_signals(measured: Measured, place: int) -> dict[str, float]:
     """The signals that a reader can interpret, between the term and one shortlisted class."""
     signals = measured.signals
-    return {name: round(float(signals[name][place]), 3) for name, _, _ in _TELLING if name in signals.names}
+    return {name: round(float(signals[name][place]), 3) for name, *_ in _TELLING if name in signals.names}
 
 
-def class_reasons(measured: Measured, place: int) -> tuple[str, ...]:
-    """What ties a term to one shortlisted class, the most specific first."""
+def class_reasons(measured: Measured, place: int, role: Role) -> tuple[str, ...]:
+    """What ties a term to one shortlisted class in that role, the most specific first."""
     values = shown_signals(measured, place)
-    told = [text.format(values[name]) for name, least, text in _TELLING if values.get(name, 0) >= least]
-    return tuple(told[:MOST_REASONS])
+    told = [
+        sentence.format(values[name])
+        for name, least, only, sentence in _TELLING
+        if values.get(name, 0) >= least and only in (role, None)
+    ]
+    return tuple(told[:MOST_REASONS]) or ("No one signal is strong.",)
 
 
 def term_reasons(measured: Measured) -> tuple[str, ...]:
@@ -48,9 +60,9 @@ def term_reasons(measured: Measured) -> tuple[str, ...]:
         for form, count in measured.long_forms[:MOST_REASONS]
     ]
     if standing := measured.standing:
-        network = f'the network traced from "{standing.label}" in {standing.period}'
+        network = f'the network traced from "{standing.label}", the nearest class, in {standing.period}'
         if standing.margin >= 0:
-            told.append(f"It could join {network} without weakening it.")
+            told.append(f"It could join {network}, without weakening it.")
         elif standing.apart < 0.1:
             told.append(f"It lies at the edge of {network}.")
         else:

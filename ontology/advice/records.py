@@ -15,9 +15,9 @@ class Candidate:
     iri: str
     label: str
     score: float
-    """The estimated chance that this is the right class, if the verdict is right."""
+    """The estimated chance that the term names this class or belongs directly under it."""
     reasons: tuple[str, ...] = ()
-    """Sentences on what ties the term to this class, the weightiest first."""
+    """Sentences on what ties the term to this class, the most specific first."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Advice:
     """The verdict on one term.
 
     `classes` holds the five best: those it would name, for a synonym, and its parents, for a
-    new class. `p_new_class` is 0 for a known term, and None where nothing supports an estimate.
+    new class, the first of them in the role that `p_new_class` favours. `p_new_class` is 0 for a known term, and None where nothing supports an estimate.
     """
 
     term: str
@@ -60,6 +60,4 @@ class Advice:
 
 
 def _with_lists(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {
-        key: list(value) if isinstance(value, tuple) else value for key, value in pairs
-    }
+    return {key: list(value) if isinstance(value, tuple) else value for key, value in pairs}

@@ -43,12 +43,28 @@ class Usage:
         self.totals = np.asarray(
             self.texts.totals if self.texts else series.totals or [0] * len(series.periods)
         )
+        self.has_counts = bool(self.totals.any())
         self._forms: dict[str, list[str]] = defaultdict(list)
         for word in self.texts.words if self.texts else series.words:
             key = (
                 fold(word) if word.isalpha() and word.islower() else "".join(name_key(word.replace("_", " ")))
             )
             self._forms[key].append(word)
+
+    @property
+    def missing_signals(self) -> tuple[str, ...]:
+        """What this series cannot show, in words for the user."""
+        missing = []
+        if self.texts is None:
+            missing += [
+                "contexts of phrases that have no vector",
+                "shared passages and lists",
+                '"such as" patterns',
+                "acronyms defined in the text",
+            ]
+        if not self.has_counts or len(self.totals) < 2:
+            missing.append("rise and fall in frequency")
+        return tuple(missing)
 
     def find(self, phrase: str) -> Use:
         """The uses of a phrase, singular or plural, hyphenated or not, in British or American spelling."""
@@ -59,20 +75,23 @@ class Usage:
         for words in self._spellings(key) if 0 < len(key) <= LONGEST_PHRASE else ():
             if len(first := self.texts.occurrences(spelling := join_words(words))):
                 spans[spelling] = np.column_stack([first, first + len(words) - 1])
-        found = np.vstack([_NOWHERE, *spans.values()])
-        found = found[np.argsort(found[:, 0], kind="stable")]
         spellings = tuple(spans)
         if is_acronym(phrase):
-            capitals = self.texts.marks[found[:, 0]] & Mark.CAPITALS > 0
+            capitals = {
+                word: self.texts.marks[rows[:, 0]] & Mark.CAPITALS > 0 for word, rows in spans.items()
+            }
             # "WHO" and "SAD" are also plain words, whose contexts would swamp the acronym's.
-            if 0 < 2 * capitals.sum() < len(found) or phrase.lower() in STOP_WORDS:
-                found, spellings = found[capitals], ()
+            if phrase.lower() in STOP_WORDS or any(marked.any() for marked in capitals.values()):
+                spellings = tuple(word for word in spans if capitals[word].mean() >= 0.5)
+                spans = {word: rows[capitals[word]] for word, rows in spans.items()}
+        found = np.vstack([_NOWHERE, *spans.values()])
+        found = found[np.argsort(found[:, 0], kind="stable")]
         return Use(spellings, np.diff(np.searchsorted(found[:, 0], self.texts.period_starts)), found)
 
     def is_attested(self, phrase: str, min_uses: int) -> bool:
         """Whether a phrase has so many uses, or else a vector where the series has no counts."""
         use = self.find(phrase)
-        return bool(use.counts.sum() >= min_uses if self.totals.any() else use.spellings)
+        return bool(use.counts.sum() >= min_uses if self.has_counts else use.spellings)
 
     def context_vectors(self, uses: Sequence[Use]) -> Vectors:
         """A unit row for each phrase from its contexts in all periods; zero where it has none."""
