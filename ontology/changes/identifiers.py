@@ -37,8 +37,9 @@ class Minter:
         self._underscores = 3 * sum("_" in local_name(iri) for iri in own) > len(own)
         usual = self._stems.most_common(1)[0][0]
         digits = [match[2] for match in numbered if self._named or match[1] == usual]
-        self._width = min(map(len, digits), default=1)
-        self._numbers = count(max(map(int, digits), default=0) + 1)
+        highest = max(digits, key=int, default="0")
+        self._width = len(highest)
+        self._numbers = count(int(highest) + 1)
 
     def _stem(self, iri: str) -> str:
         match = _NUMBERED.fullmatch(iri) if self._numbered else None

@@ -16,6 +16,7 @@ from ontology.reading.statements import SKOS, SKOS_XL
 def owl_patch(changes: Changes, ontology: Ontology) -> str:
     """RDF/XML that declares what it mentions and imports nothing, so it opens anywhere."""
     import owlready2
+    import rdflib
 
     style = ontology.style
     world = owlready2.World()
@@ -51,6 +52,8 @@ def owl_patch(changes: Changes, ontology: Ontology) -> str:
             annotation = entity(predicate, owlready2.AnnotationProperty)
             for subject, text, tag in texts:
                 annotation[member(subject)].append(owlready2.locstr(text, tag) if tag else text)
+        # owlready2 puts each class that it meets under owl:Thing, which a merge would add to the user's.
+        world.as_rdflib_graph().remove((None, rdflib.RDFS.subClassOf, rdflib.OWL.Thing))
     written = io.BytesIO()
     patch.save(written, format="rdfxml")
     world.close()

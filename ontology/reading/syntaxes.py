@@ -114,8 +114,12 @@ def _owl_xml(text: str, base: str) -> Statements:
 
     found = Statements()
 
-    def literal(subject: str, predicate: str, value: object, kind: str) -> None:
-        found.text(subject, predicate, str(value), kind[1:] if kind.startswith("@") else "")
+    # In a misshapen axiom, owlready2 passes a literal's pair where a node belongs.
+    def link(subject: object, predicate: object, target: object) -> None:
+        found.link(str(subject), str(predicate), str(target))
+
+    def literal(subject: object, predicate: object, value: object, kind: str) -> None:
+        found.text(str(subject), str(predicate), str(value), kind[1:] if kind.startswith("@") else "")
 
     for target in _OWL_XML_IMPORT.findall(text):
         found.link("", IMPORTS, html.unescape(target).strip())
@@ -123,7 +127,7 @@ def _owl_xml(text: str, base: str) -> Statements:
     if "ontologyIRI" not in text:  # The standard lets it be left out; owlready2 does not.
         text = re.sub(r"<(\w+:)?Ontology\b", rf'\g<0> ontologyIRI="{html.escape(base)}"', text, count=1)
     try:
-        owlxml_2_ntriples.parse(io.BytesIO(text.encode("utf-8")), found.link, literal)
+        owlxml_2_ntriples.parse(io.BytesIO(text.encode("utf-8")), link, literal)
     except OwlReadyOntologyParsingError as error:
         raise ValueError(str(error).replace(" in file ???", "")) from None
     found.prefixes = dict(re.findall(r'Prefix name="([^"]+)" IRI="([^"&]*)"', text))
@@ -155,6 +159,8 @@ def _json(text: str, base: str) -> Statements:
     check_brackets(text)
     document = json.loads(text)
     if isinstance(document, dict) and "graphs" in document:
+        # JSON can escape half a character, which no file or terminal could take later.
+        json.dumps(document, ensure_ascii=False).encode("utf-8")
         return parse_obo_graphs(document)
     try:
         return _rdf(text, RdfFormat.JSON_LD, base)

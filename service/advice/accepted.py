@@ -60,7 +60,7 @@ def _parents_first(rows: list[Reviewed]) -> list[Reviewed]:
         first = by_label.setdefault(normalise(row.label), row)
         if normalise(first.target) != normalise(row.target):
             raise InputError(f'"{row.label}" has one parent in {first.where} and another in {row.where}.')
-    order: TopologicalSorter[str] = TopologicalSorter({label: () for label in by_label})
+    order: TopologicalSorter[str] = TopologicalSorter(dict.fromkeys(by_label, ()))
     for label, row in by_label.items():
         order.add(label, *({normalise(row.target)} & by_label.keys()))
     try:

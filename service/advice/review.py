@@ -15,6 +15,7 @@ from ontology.reading.records import Ontology, Scope
 from service.sheets import csv_text
 from service.tables import read_table
 from tracer.errors import InputError
+from tracer.text import normalise
 
 _TO_EDIT = ("term", "decision", "action", "class", "label", "scope", "definition", "iri")
 _TO_READ = ("note", "verdict", "p_new_class", "uses", "other_classes", "why")
@@ -96,7 +97,7 @@ def read_sheets(paths: Iterable[Path]) -> list[Reviewed]:
 
 def _reviewed(cells: Mapping[str, str], where: str) -> Reviewed:
     def choice(column: str, allowed: Mapping[str, str]) -> str:
-        word = " ".join(re.split(r"[\s_-]+", cells[column].casefold())).strip()
+        word = " ".join(re.split(r"[\s_.-]+", normalise(cells[column]))).strip()
         if word not in allowed:
             options = ", ".join(f'"{option}"' for option in dict.fromkeys(allowed.values()) if option)
             raise InputError(f'{where}: "{cells[column]}" is no {column}. Write one of {options}.')

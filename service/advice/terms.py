@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import islice
 from pathlib import Path
 
 from service.tables import read_list, read_table
@@ -32,8 +31,11 @@ def checked_terms(terms: str | Iterable[str]) -> list[str]:
 
 def read_terms(path: Path) -> list[str]:
     """One term a line, commas and all, or the column of a table that is headed "term"."""
-    if any(cell.casefold() in _HEADERS for _, cells in islice(read_list(path), 4) for cell in cells):
+    rows = [cells for _, cells in read_list(path)]
+    if any(cell.casefold() in _HEADERS for cells in rows[:4] for cell in cells):
         terms = [row.cells["term"] for row in read_table(path, {"term": _HEADERS}, required=["term"])]
+    elif len(rows) > 2 and all(len(cells) > 1 for cells in rows):
+        raise InputError(f'{path} seems to have several columns. Head the one to judge "term".')
     else:
         terms = [cells[0].strip(" ,") for _, cells in read_list(path, separators=";\t")]
     if not any(terms):

@@ -135,7 +135,7 @@ def test_the_robot_template_says_what_the_patch_says(read, kind):
     ontology = read(PREFIXES + SOURCES[kind])
 
     def substance(graph):
-        stated = ((s, p, str(o), getattr(o, "language", None)) for s, p, o in graph if o != OWL.Thing)
+        stated = ((s, p, str(o), getattr(o, "language", None)) for s, p, o in graph)
         return {statement for statement in stated if statement[1] not in (RDF.type, SKOS.narrower)}
 
     assert substance(expanded(robot_template(CHANGES, ontology))) == substance(patch(ontology))
@@ -153,6 +153,7 @@ OBO = "http://purl.obolibrary.org/obo/"
             ["http://e.org/data_0005", "http://e.org/topic_0090", "http://e.org/topic_0091"],
             "http://e.org/data_0092",
         ),
+        ("", [f"{OBO}ILL_4", f"{OBO}ILL_0080103"], f"{OBO}ILL_0080104"),
         ("", [f"{EX}concept9", f"{EX}concept10"], f"{EX}concept11"),
         ("", [f"{EX}Disease"], f"{EX}CrohnsDisease"),
         ("", [f"{EX}Gut_Disease"], f"{EX}Crohns_Disease"),

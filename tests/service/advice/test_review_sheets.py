@@ -87,3 +87,9 @@ def test_a_rejection_holds_across_spellings_and_releases_until_another_decision(
 def test_a_terms_file_keeps_commas_and_finds_its_column(tmp_path, content):
     (tmp_path / "terms.csv").write_bytes(content)
     assert read_terms(tmp_path / "terms.csv") == ["diabetes, type 2", "Ménière’s disease"]
+
+
+def test_a_table_of_terms_with_no_term_column_is_refused(tmp_path):
+    (tmp_path / "terms.csv").write_text("idea,votes\nflu,3\nague,1\n", encoding="utf-8")
+    with pytest.raises(InputError, match="several columns"):
+        read_terms(tmp_path / "terms.csv")
