@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 import leather
 
 from service.charts.drawing import INK, MUTED, add, hint, shorten, text_width, write
-from service.charts.figure import Figure, finish
+from service.charts.figure import Figure, finish, resizable
 from service.charts.plot import Plot, Scale
 
 _ROW = 26
@@ -26,6 +26,7 @@ class Bar:
     muted: bool = False
 
 
+@resizable
 def bar_chart(
     bars: Sequence[Bar], *, title: str, x_label: str = "", digits: int = 2, width: int = 640
 ) -> Figure:

@@ -60,8 +60,10 @@ def write(parent: Element, x: float, y: float, text: str, **attributes: Attribut
 
 def write_over(parent: Element, x: float, y: float, text: str, **attributes: Attribute) -> Element:
     """Append text with a white rim, so that it stays legible where lines pass behind it."""
-    rim = {"stroke": WHITE, "stroke_width": 3, "stroke_linejoin": "round", "paint_order": "stroke"}
-    return write(parent, x, y, text, **{**rim, **attributes})  # type: ignore[dict-item]
+    rim = {"stroke": WHITE, "stroke-width": "3", "stroke-linejoin": "round", "paint-order": "stroke"}
+    element = write(parent, x, y, text, **attributes)
+    element.attrib.update(rim)
+    return element
 
 
 def hint(element: Element, text: str) -> Element:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 from service.charts.drawing import BLUE, INK, MUTED, RED, hint, link, marker, shorten, text_width, write_over
-from service.charts.figure import Figure, finish
+from service.charts.figure import Figure, finish, resizable
 from service.charts.plot import Plot, Scale
 
 _ROW = 21
@@ -24,6 +24,7 @@ class Event:
     muted: bool = False
 
 
+@resizable
 def event_chart(events: Sequence[Event], *, title: str, width: int = 640) -> Figure:
     """Each event as a named point above its year, in as few rows as keep the names apart.
 

@@ -3,15 +3,21 @@
 import math
 import struct
 import zlib
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial, wraps
 from html import escape
+from typing import ParamSpec
 from xml.etree.ElementTree import Element, tostring
 
 from service.charts.drawing import FONT, FONT_SIZE, INK, legal
 from service.fonts import font_files
 
+PHONE_WIDTH = 340
+_FITS_A_PHONE = 420
+_Arguments = ParamSpec("_Arguments")
 _CSS_DPI = 96
-_MOST_PIXELS = 24_000_000
+_MOST_PIXELS = 16_000_000
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,11 @@ class Figure:
     width: int
     height: int
     body: str = field(repr=False)
+    redraw: Callable[..., "Figure"] | None = field(default=None, repr=False, compare=False)
+
+    def for_phone(self) -> "Figure | None":
+        """The same chart laid out anew for a phone, where shrinking it would leave its text too small."""
+        return self.redraw(width=PHONE_WIDTH) if self.redraw and self.width > _FITS_A_PHONE else None
 
     def __html__(self) -> str:
         """Inline SVG, which Jinja takes as markup."""
@@ -43,7 +54,7 @@ class Figure:
         )
 
     def to_png(self, dpi: int = 300) -> bytes:
-        """A PNG image. One that would pass 24 megapixels gets a lower resolution."""
+        """A PNG image. One that would pass 16 megapixels gets a lower resolution."""
         import resvg_py
 
         zoom = min(dpi / _CSS_DPI, math.sqrt(_MOST_PIXELS / (self.width * self.height)))
@@ -70,6 +81,16 @@ class Figure:
 def finish(root: Element, title: str, width: float, height: float) -> Figure:
     """The figure that shows what was drawn in ``root``."""
     return Figure(title, math.ceil(width), math.ceil(height), tostring(root, encoding="unicode"))
+
+
+def resizable(draw: Callable[_Arguments, Figure]) -> Callable[_Arguments, Figure]:
+    """Let the figures of a function that takes ``width`` draw themselves again at another."""
+
+    @wraps(draw)
+    def drawn(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> Figure:
+        return replace(draw(*arguments, **options), redraw=partial(draw, *arguments, **options))
+
+    return drawn
 
 
 def _with_resolution(png: bytes, dpi: float) -> bytes:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
@@ -24,7 +24,7 @@ from service.charts.drawing import (
     write,
     write_over,
 )
-from service.charts.figure import Figure, finish
+from service.charts.figure import PHONE_WIDTH, Figure, finish, resizable
 from service.charts.labels import column_labels, cosine_text, span_text
 from service.charts.plot import Plot, Scale
 
@@ -67,6 +67,7 @@ def lanes(columns: Sequence[Sequence[str]], seeds: Sequence[str] = ()) -> list[L
     return [Lane(word, _stays(seen[word])) for word in order]
 
 
+@resizable
 def timeline(
     trace: Trace,
     *,
@@ -79,6 +80,8 @@ def timeline(
 
     ``periods`` gives the columns, so that two timelines can line up; ``chosen`` is highlighted.
     """
+    if links and width <= PHONE_WIDTH:  # The crosses show on hover, which a phone cannot do.
+        links = replace(links, exclude=None)
     networks = {network.period: network for network in trace.networks}
     periods = periods or sorted(networks, key=lambda period: (period.start, period.end))
     columns = [networks.get(period) for period in periods]

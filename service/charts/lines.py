@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from service.charts import drawing
 from service.charts.drawing import hint, marker, shorten, text_width, write
-from service.charts.figure import Figure, finish
+from service.charts.figure import Figure, finish, resizable
 from service.charts.labels import column_labels, span_text, spread
 from service.charts.plot import Plot, Scale, axis_width
 
@@ -15,6 +15,7 @@ _DASHES = (None, "6 3", "2 3")
 _LABEL_GAP = 15
 
 
+@resizable
 def line_chart(
     columns: Sequence[object],
     curves: Mapping[str, Sequence[float | None]],

@@ -26,7 +26,7 @@ from service.charts.drawing import (
     text_width,
     write,
 )
-from service.charts.figure import Figure, finish
+from service.charts.figure import Figure, finish, resizable
 from service.charts.geometry import Matrix, flatten, vectors_of
 from service.charts.labels import cosine_text, span_text
 
@@ -40,6 +40,7 @@ ALL_EDGES_UP_TO = 12
 _EDGES_PER_WORD = 3
 
 
+@resizable
 def network_chart(
     series: Series,
     trace: Trace,
@@ -131,8 +132,8 @@ def _draw_edges(root: Element, vectors: Matrix, seats: dict[str, Place], centre:
         pairs = {(a, b) for a, b in pairs if b in nearest[a] or a in nearest[b]}
     edges = add(root, "g", stroke=BLUE, stroke_linecap="round")
     for a, b in sorted(pairs):
-        strength = max(0.0, float(cosines[a, b])) ** 2
-        weight = {"stroke_width": 0.5 + 2.4 * strength, "stroke_opacity": 0.16 + 0.4 * strength}
+        strength = max(0.0, float(cosines[a, b])) ** 1.5
+        weight = {"stroke_width": 0.5 + 2.4 * strength, "stroke_opacity": 0.22 + 0.34 * strength}
         edge, _ = _chord(edges, seats[words[a]], seats[words[b]], centre, **weight)
         hint(edge, f"{words[a]} – {words[b]}: {cosine_text(cosines[a, b])}")
 

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from service.charts.drawing import BLUE, GREY, INK, MUTED, OCHRE, RED, add, hint, marker, shorten, write_over
-from service.charts.figure import Figure, finish
+from service.charts.figure import Figure, finish, resizable
 from service.charts.geometry import Matrix, flatten, vectors_of
 from service.charts.labels import place, span_text
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _MOST_NAMES = 45
 
 
+@resizable
 def path_map(
     series: Series, trace: Trace, *, chosen: Period | None = None, width: int = 560, height: int = 340
 ) -> Figure:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 from service.charts.drawing import BLUE, GREY, RED, SMALL, add, hint, marker, shorten, write_over
-from service.charts.figure import Figure, finish
+from service.charts.figure import Figure, finish, resizable
 from service.charts.labels import place
 from service.charts.plot import Plot, Scale, axis_width
 
@@ -21,6 +21,7 @@ class Point:
     marked: bool = False
 
 
+@resizable
 def scatter_chart(
     points: Sequence[Point],
     *,

@@ -14,7 +14,6 @@ from service.web.pages.addresses import trace_parameters, word_urls
 from service.web.pages.rendering import (
     DATA_SUFFIX,
     FIGURE_SUFFIX,
-    PHONE_WIDTH,
     csv_file,
     figure_file,
     json_file,
@@ -71,8 +70,8 @@ class Comparison:
             )
         return rows
 
-    def timeline(self, side: Trace, width: int) -> Figure:
-        return timeline(side, width=width, periods=self.periods, links=Links(word_urls(side.series)))
+    def timeline(self, side: Trace) -> Figure:
+        return timeline(side, width=560, periods=self.periods, links=Links(word_urls(side.series)))
 
     def weakest_edges(self, width: int = 760) -> Figure:
         edges = [{n.period: n.weakest_edge for n in side.networks} for side in (self.first, self.second)]
@@ -93,7 +92,7 @@ def page() -> str | tuple[str, int]:
         return refused("compare.html", error)
     form = form_values() | {"method2": view.second.method}
     urls = [url_for("trace.page", **view.side_parameters(side)) for side in (view.first, view.second)]
-    return render_page("compare.html", form=form, view=view, urls=urls, phone=PHONE_WIDTH)
+    return render_page("compare.html", form=form, view=view, urls=urls)
 
 
 @routes.get(f"/compare.{DATA_SUFFIX}")

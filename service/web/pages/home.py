@@ -12,7 +12,7 @@ from service.evaluation import stored_summary
 from service.tracing import trace
 from service.web.context import LONGEST_WORD, workspace
 from service.web.pages.addresses import published_url, trace_parameters
-from service.web.pages.rendering import PHONE_WIDTH, render_page
+from service.web.pages.rendering import render_page
 from service.web.pages.suggestions import completions
 from tracer.derived import derived
 from tracer.errors import ConceptraceError
@@ -21,7 +21,7 @@ from tracer.series import Series
 
 routes = Blueprint("home", __name__)
 
-_EXAMPLES = 7
+_EXAMPLES = 6
 _COMMON = 800
 
 
@@ -80,6 +80,5 @@ def _featured(series: Series, seeds: str) -> dict[str, Any] | None:
             "seeds": seeds,
             "url": url_for("trace.page", **trace_parameters(shown.seeds, shown.series, shown.settings)),
             "chart": timeline(shown, width=560),
-            "narrow": timeline(shown, width=PHONE_WIDTH),
         }
     return None

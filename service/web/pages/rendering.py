@@ -15,7 +15,6 @@ from service.web.pages.assets import asset_url
 
 DATA_SUFFIX = f"<any(csv, json, {', '.join(RDF_SUFFIXES)}):suffix>"
 FIGURE_SUFFIX = "<any(svg, png):suffix>"
-PHONE_WIDTH = 340
 
 
 def render_page(template: str, /, **context: object) -> str:

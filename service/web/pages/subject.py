@@ -15,7 +15,6 @@ from service.web.pages.addresses import published_url
 from service.web.pages.rendering import (
     DATA_SUFFIX,
     FIGURE_SUFFIX,
-    PHONE_WIDTH,
     csv_file,
     figure_file,
     json_file,
@@ -41,7 +40,6 @@ def page() -> str:
         subject=shown,
         serials=serials,
         chart=_titles_chart(shown, serials),
-        narrow=_titles_chart(shown, serials, PHONE_WIDTH),
         traces=[
             (t, score, published_url(t.iri)) for t, score in publishing.traces_of_subject(held, shown.iri)
         ],
@@ -88,7 +86,7 @@ def _subject() -> Subject:
     raise NotFoundError("No subject in this workspace has that IRI. The page “Subjects” lists them all.")
 
 
-def _titles_chart(shown: Subject, serials: Sequence[Serial], width: int = 1160) -> Figure | None:
+def _titles_chart(shown: Subject, serials: Sequence[Serial]) -> Figure | None:
     """Each title phrase where it first appears. The other serials are named only while they are few."""
     events, seen = [], set()
     for serial in serials:
@@ -99,4 +97,4 @@ def _titles_chart(shown: Subject, serials: Sequence[Serial], width: int = 1160) 
             events.append(Event(serial.year, label, note=serial.title, muted=not first))
             seen.add(serial.phrase)
     title = f"Serials on {shown.label} by first year"
-    return event_chart(events, title=title, width=width) if events else None
+    return event_chart(events, title=title, width=1160) if events else None

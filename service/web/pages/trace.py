@@ -14,7 +14,7 @@ from service.charts.network import ALL_EDGES_UP_TO
 from service.tracing import trace
 from service.web.context import trace_request, whole_number, workspace
 from service.web.pages.addresses import subject_url, trace_parameters, word_urls
-from service.web.pages.rendering import FIGURE_SUFFIX, PHONE_WIDTH, figure_file, render_page
+from service.web.pages.rendering import FIGURE_SUFFIX, figure_file, render_page
 from service.web.pages.trace_form import form_values, refused
 from service.web.pages.usage import frequency_chart, passages
 from tracer.errors import ConceptraceError, NotFoundError
@@ -26,6 +26,7 @@ from tracer.trace import Network, Trace
 routes = Blueprint("trace", __name__)
 
 _CURVES = 5
+_LONG_ADDRESS = 1000
 
 
 @dataclass(frozen=True)
@@ -68,9 +69,11 @@ class View:
         """Whether the word has no vector in the chosen period."""
         return not list(periods_with(self.series, [word], [self.series.periods.index(self.network.period)]))
 
-    def timeline(self, width: int) -> Figure:
-        links = Links(self.word_url, self.period_url, self.toggle_url if width > PHONE_WIDTH else None)
-        return timeline(self.trace, width=width, chosen=self.network.period, links=links)
+    def timeline(self) -> Figure:
+        # A very long address repeated in every lane would bloat the page.
+        crosses = len(self.period_url(self.network.period)) < _LONG_ADDRESS
+        links = Links(self.word_url, self.period_url, self.toggle_url if crosses else None)
+        return timeline(self.trace, width=750, chosen=self.network.period, links=links)
 
     def network_chart(self, width: int = 400, linked: bool = False) -> Figure:
         position = self.trace.networks.index(self.network)
@@ -80,9 +83,9 @@ class View:
     def path_map(self, width: int = 560) -> Figure:
         return path_map(self.series, self.trace, chosen=self.network.period, width=width, height=320)
 
-    def frequency_chart(self, width: int = 560) -> Figure | None:
+    def frequency_chart(self) -> Figure | None:
         words = list(dict.fromkeys(self.trace.seeds + self.network.words))[:_CURVES]
-        return frequency_chart(self.series, words, width)
+        return frequency_chart(self.series, words)
 
     def passages(self) -> list[Passage]:
         """One each for the first three words that joined, or else for the best."""
@@ -102,7 +105,6 @@ def page() -> str | tuple[str, int]:
         "trace.html",
         form=form_values(),
         view=view,
-        phone=PHONE_WIDTH,
         all_edges_up_to=ALL_EDGES_UP_TO,
         subjects=[
             (link, subject_url(link.subject)) for link in publishing.subject_links(workspace(), view.trace)

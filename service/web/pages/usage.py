@@ -9,9 +9,7 @@ from tracer.series import Period, Series
 from tracer.texts import Passage, open_texts
 
 
-def frequency_chart(
-    series: Series, words: Sequence[str], width: int = 560, height: int = 320
-) -> Figure | None:
+def frequency_chart(series: Series, words: Sequence[str], height: int = 320) -> Figure | None:
     """Uses per million words; None for a series that came without counts."""
     if series.totals is None:
         return None
@@ -21,7 +19,7 @@ def frequency_chart(
         {word: [use.per_million for use in periods] for word, periods in uses.items()},
         title=f"Frequency of {', '.join(uses)}",
         y_label="uses per million words",
-        width=width,
+        width=560,
         height=height,
     )
 

@@ -7,7 +7,7 @@ from service.charts import Figure
 from service.tracing import neighbours
 from service.web.context import workspace
 from service.web.pages.addresses import published_url, word_urls
-from service.web.pages.rendering import FIGURE_SUFFIX, PHONE_WIDTH, figure_file, render_page
+from service.web.pages.rendering import FIGURE_SUFFIX, figure_file, render_page
 from service.web.pages.usage import frequency_chart, passages
 from tracer.errors import NotFoundError
 from tracer.neighbours import Neighbours
@@ -36,7 +36,6 @@ def page() -> str | tuple[str, int]:
         newcomers=_newcomers(near),
         word_url=word_urls(series.name),
         chart=frequency_chart(series, [near.word], height=240),
-        narrow=frequency_chart(series, [near.word], PHONE_WIDTH, 200),
         concepts=[
             (t, _joined(spans), published_url(t.iri, period=spans[0].start))
             for t, spans in concepts[:_CONCEPTS]

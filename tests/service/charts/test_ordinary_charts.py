@@ -91,6 +91,13 @@ def test_placed_labels_stay_inside_and_never_overlap(labels):
         assert abs(y1 - y2) > 11.999 or x1 + w1 <= x2 + 0.001 or x2 + w2 <= x1 + 0.001
 
 
+def test_a_phone_gets_a_new_layout_with_the_same_text_and_a_small_chart_needs_none():
+    wide = bar_chart([Bar("maximin", 0.2)], title="t")
+    assert wide.for_phone().width <= 360
+    assert list(drawn(wide.for_phone()).itertext()) == list(drawn(wide).itertext())
+    assert bar_chart([Bar("maximin", 0.2)], title="t", width=380).for_phone() is None
+
+
 def test_a_png_has_300_dots_an_inch_and_says_so():
     png = bar_chart([Bar("a", 1)], title="t", width=480).to_png()
     assert struct.unpack(">I", png[16:20]) == (1500,)  # 480 CSS pixels are five inches.

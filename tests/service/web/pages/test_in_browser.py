@@ -35,8 +35,10 @@ def context():
 
 
 @pytest.fixture(scope="module")
-def demo(demo_workspace):
-    with serving(demo_workspace.path, "--show-passages") as live:
+def demo(demo_workspace, tmp_path_factory):
+    # A copy, since serving on another port moves a workspace's base IRI.
+    folder = shutil.copytree(demo_workspace.path, tmp_path_factory.mktemp("served") / "workspace")
+    with serving(folder, "--show-passages") as live:
         yield live.url
 
 
@@ -172,10 +174,10 @@ def test_a_seed_or_title_that_holds_a_script_shows_as_text(page, make_series, wo
     serials = tmp_path / "serials.csv"
     serials.write_text(f"title,year,subject\nJournal of {SCRIPT},1901,{SCRIPT}\n", encoding="utf-8")
     workspace.add_catalogue(serials)
-    [subject] = workspace.subjects()
     [trace] = workspace.publish(SCRIPT, size=3).traces
     seed = quote(SCRIPT)
     with serving(workspace.path) as live:
+        [subject] = workspace.subjects()
         for path in (
             "",
             f"trace?seed={seed}&size=3",
