@@ -7,20 +7,21 @@ The workspace needs a series and a catalogue. No serial with a test subject is r
 
 import argparse
 import json
+import math
 import zlib
 from collections import Counter, defaultdict
 from itertools import pairwise
 
 import numpy as np
-from dev_items import SIZE, load_dev
 from sklearn.ensemble import HistGradientBoostingRegressor
 
+from dev_items import SIZE, load_dev
 from service import Workspace
 from service.cli.output import print_table
 from service.evaluation.asking import ask, rounds
 from service.evaluation.averages import group_of
 from service.evaluation.baselines import echo_popular, popular
-from service.evaluation.blend.candidates import SOURCES, shortlists
+from service.evaluation.blend.candidates import FEATURE_DECIMALS, SOURCES, shortlists
 from service.evaluation.blend.ranker import WEIGHTS, Ranker
 from service.evaluation.findings import signed
 from service.evaluation.metrics import cut
@@ -79,7 +80,7 @@ def fit(lists, items, sources):
     ranker = Ranker(list(sources), names, [plain_tree(tree.nodes) for [tree] in model._predictors])
     # scikit-learn has no public way to its trees, so make sure that they were read rightly.
     offsets = ranker.scores(dict(zip(names, signals.T, strict=True))) - np.log(model.predict(signals))
-    if np.mean(np.abs(offsets - np.median(offsets)) > 0.01) > 0.001:
+    if np.ptp(offsets) > 0.01:
         raise SystemExit("The exported trees do not predict as scikit-learn's model does.")
     return ranker
 
@@ -88,8 +89,8 @@ def plain_tree(nodes, place=0):
     node = nodes[place]
     if node["is_leaf"]:
         return round(float(node["value"]), 4)
-    # Nudged up, because a threshold may be a value that the feature takes, which must stay on the left.
-    threshold = round(float(node["num_threshold"]) + 1e-6, 6)
+    scale = 10**FEATURE_DECIMALS
+    threshold = (math.floor(node["num_threshold"] * scale + 1e-6) + 0.5) / scale
     return [
         int(node["feature_idx"]),
         threshold,

@@ -46,6 +46,12 @@ if TYPE_CHECKING:
 )
 @click.option("--size", default=9, show_default=True, help="How many words of each prediction count.")
 @click.option(
+    "--tuned/--untuned",
+    default=True,
+    show_default=True,
+    help="Whether Kenter's methods run with the settings tuned on dev subjects, or as `trace` runs them.",
+)
+@click.option(
     "--out",
     metavar="DIR",
     type=click.Path(file_okay=False, path_type=Path),

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from service.evaluation.entrants import TUNED, Tuning
 from service.evaluation.metrics import Answer, cut
 from service.evaluation.networks import Networks
 from service.evaluation.predictor import Evidence, Predictor, Question, TitleWords
@@ -26,7 +27,7 @@ def rounds(
     titles: Sequence[TitleWords],
     series: Series,
     size: int,
-    tuning: Mapping[str, float] | None = None,
+    tuning: Tuning = TUNED,
 ) -> Iterator[tuple[list[Question], Evidence]]:
     """The different questions of each target, with the evidence for that target."""
     by_target: dict[Period, list[Question]] = defaultdict(list)

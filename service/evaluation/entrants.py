@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +14,20 @@ from tracer.progress import note
 if TYPE_CHECKING:
     from service.evaluation.predictor import Predictor
     from tracer.series import Series
+
+Tuning = Mapping[str, Mapping[str, float]]
+
+TUNED: Tuning = {
+    "adaptive": {"neighbours": 1, "threshold": 0.8},
+    "adaptive-out": {"neighbours": 1, "threshold": 0.4},
+    "nonadaptive": {"neighbours": 10, "threshold": 0.0},
+    "hybrid": {"neighbours": 2, "threshold": 0.6, "share": 8 / 9},
+}
+"""The settings with the best recall on the dev subjects, from benchmarks/tune_kenter.py.
+
+Rivals are scored at their best. These are not the defaults of `trace`, because some of them win by
+hardly leaving the seeds, which makes a poor trace.
+"""
 
 
 class Entrant(NamedTuple):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
+from service.evaluation.entrants import Tuning
 from service.evaluation.predictor import Evidence, Predictor, Question
 from tracer.progress import track
 from tracer.series import Period, Series
@@ -26,12 +27,12 @@ class Networks:
         series: Series,
         size: int,
         expected: Sequence[Question],
-        tuning: Mapping[str, float] | None = None,
+        tuning: Tuning,
     ) -> None:
         self._series = series
         self._size = size
         self._expected = expected
-        self._tuning = tuning or {}
+        self._tuning = tuning
         self._traced: dict[str, dict[Start, dict[Period, tuple[str, ...]]]] = {}
 
     def words(self, method: str, questions: Sequence[Question], position: int) -> list[tuple[str, ...]]:
@@ -46,7 +47,7 @@ class Networks:
 
     def _trace(self, method: str) -> dict[Start, dict[Period, tuple[str, ...]]]:
         years = {self._start(question): question.year for question in self._expected}
-        settings = Settings(method=method, size=self._size, tuning=self._tuning)
+        settings = Settings(method=method, size=self._size, tuning=self._tuning.get(method, {}))
         results = iter_traces(
             self._series, [seeds for seeds, _ in years], settings, starts=list(years.values())
         )

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, get_args
 from queries.remote import DEADLINE
 from service import catalogue
 from service.evaluation.asking import ask, rounds
-from service.evaluation.entrants import ENTRANTS, Entrant, chosen_predictors
+from service.evaluation.entrants import ENTRANTS, TUNED, Entrant, Tuning, chosen_predictors
 from service.evaluation.evaluation import Evaluation
 from service.evaluation.items import Item, build_items
 from service.evaluation.metrics import Answer
@@ -46,6 +46,7 @@ def evaluate(
     predictors: Mapping[str, Predictor] | None = None,
     gold: Gold = "period",
     size: int = 9,
+    tuned: bool = True,
     out: str | os.PathLike[str] | None = None,
     replace: bool = False,
     store: bool = True,
@@ -55,7 +56,7 @@ def evaluate(
     The serials come from the workspace, or from a BNB-shaped SPARQL `endpoint`; `patterns` are title
     patterns beside "Journal of X". Your own system is scored from a `predictions` file, or as `predictors`
     by name. The result takes the place of the workspace's last one unless `store` is false, and is written
-    as a report to the folder `out`.
+    as a report to the folder `out`. Unless `tuned`, every method runs with the defaults of `trace`.
     """
     vectors = workspace.series(series)
     chosen = chosen_predictors(methods, vectors)
@@ -74,6 +75,7 @@ def evaluate(
         predictions=file,
         gold=gold,
         size=size,
+        tuning=TUNED if tuned else {},
         # The address is left out, since it may hold a key and the report is made to be passed on.
         source=", ".join(each.name for each in sources) or "a SPARQL endpoint",
         sample=any(each.sample for each in sources),
@@ -93,6 +95,7 @@ def evaluate_serials(
     predictions: Path | None = None,
     gold: Gold = "period",
     size: int = 9,
+    tuning: Tuning = TUNED,
     source: str = "a list of serials",
     sample: bool = False,
 ) -> Evaluation:
@@ -106,7 +109,7 @@ def evaluate_serials(
         raise NotFoundError(_why_nothing_to_score(serials, items, series))
     answers = {} if predictions is None else _outside_answers(predictions, items, predictors, size)
     titles = title_words(serials)
-    asked = rounds((item.question for item in scored), titles, series, size)
+    asked = rounds((item.question for item in scored), titles, series, size, tuning)
     for name, given in ask(predictors, asked).items():
         answers[name] = {item.id: given[item.question] for item in scored}
 
@@ -125,7 +128,7 @@ def evaluate_serials(
         len(items) - len(scored) - outside,
         *gold_coverage(scored, titles, series),
     )
-    methods = tuple(_method_info(name, answers[name]) for name in ranked)
+    methods = tuple(_method_info(name, answers[name], tuning.get(name, {})) for name in ranked)
     return Evaluation(
         Summary(series.name, series.fingerprint, source, sample, gold, size, methods, coverage, **groups),
         subjects,
@@ -152,10 +155,12 @@ def _outside_answers(path: Path, items: Sequence[Item], taken: Iterable[str], si
     return answers
 
 
-def _method_info(name: str, answers: Mapping[str, Answer]) -> MethodInfo:
+def _method_info(name: str, answers: Mapping[str, Answer], tuning: Mapping[str, float]) -> MethodInfo:
     entrant = ENTRANTS.get(name, _OUTSIDE)
     answered = sum(bool(answer.words) for answer in answers.values()) / len(answers)
-    return MethodInfo(name, entrant.kind, entrant.summary, round(answered, 6))
+    settings = ", ".join(f"{parameter} {value:.3g}" for parameter, value in tuning.items())
+    summary = entrant.summary + (f" Tuned on dev subjects: {settings}." if settings else "")
+    return MethodInfo(name, entrant.kind, summary, round(answered, 6))
 
 
 def _why_nothing_to_score(serials: Sequence[DatedSerial], items: Sequence[Item], series: Series) -> str:

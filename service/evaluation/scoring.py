@@ -60,6 +60,7 @@ def breakdowns(items: Sequence[Item], table: pd.DataFrame) -> dict[str, dict[str
         "schemes": groups(
             {scheme: [item.subject.scheme == scheme for item in items] for scheme in schemes}
             | {ANY_LCSH: [item.subject.lcsh is not None for item in items]}
+            | {f"{ANY_LCSH}; test only": [bool(i.subject.lcsh) and i.split == "test" for i in items]}
         ),
         "seeds": groups({"whole phrase": whole, "part of the phrase": [not each for each in whole]}),
     }

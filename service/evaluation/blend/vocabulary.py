@@ -128,7 +128,7 @@ def incidence(texts: Sequence[Sequence[str]], index: Mapping[str, int]) -> csr_a
 
 
 def unit_rows(rows: Floats) -> Floats:
-    """The rows at length one; a row of zeros stays so."""
+    """The rows at length one, still in float64; a row of zeros stays so."""
     unit: Floats = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
     return unit
 

@@ -12,7 +12,9 @@ from service.evaluation import evaluate
 from service.evaluation.entrants import ENTRANTS
 from service.evaluation.outside import read_predictions
 from service.evaluation.scoring import ANY_LCSH
+from tracer import Settings
 from tracer.errors import ConceptraceError, InputError
+from tracer.tracing import trace
 
 
 def lines(path):
@@ -76,7 +78,16 @@ def test_subjects_that_map_to_lcsh_are_also_scored_apart(stocked, tmp_path):
     add_catalogue(stocked, tmp_path / "lcsh.csv")
     schemes = evaluate(stocked, ["echo"], store=False).summary.schemes
     assert (schemes[ANY_LCSH].subjects, schemes[ANY_LCSH].items) == (1, 3)
-    assert sum(group.subjects for name, group in schemes.items() if name != ANY_LCSH) == 2
+    assert sum(group.subjects for name, group in schemes.items() if ANY_LCSH not in name) == 2
+
+
+def test_untuned_methods_answer_as_trace_does(stocked, series):
+    evaluation = evaluate(stocked, ["adaptive"], tuned=False, store=False)
+    item = next(item for item in evaluation.items if item.question.phrase == "travel research")
+    expected = trace(series, ["travel", "research"], Settings(method="adaptive")).at(
+        item.question.target.start
+    )
+    assert evaluation.answers["adaptive"][item.id].words == expected.words
 
 
 def test_other_title_patterns_are_an_option(stocked):

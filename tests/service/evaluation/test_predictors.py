@@ -4,7 +4,7 @@ import pytest
 
 from service.catalogue import Subject
 from service.evaluation.asking import ask, rounds
-from service.evaluation.entrants import chosen_predictors
+from service.evaluation.entrants import TUNED, chosen_predictors
 from service.evaluation.predictor import Question
 from service.evaluation.run import evaluate_serials
 from service.evaluation.serials import DatedSerial, title_words
@@ -39,7 +39,9 @@ def test_the_baselines_repeat_the_phrase_and_the_commonest_words_before_the_targ
 @pytest.mark.parametrize("method", METHODS)
 def test_a_trace_method_answers_with_its_trace_from_the_phrases_period(series, method):
     given = answers(series, [], "travel research", 1984, Period(1990, 1999), [method])
-    expected = trace(series, ["travel", "research"], Settings(method=method, start=1980))
+    expected = trace(
+        series, ["travel", "research"], Settings(method=method, start=1980, tuning=TUNED.get(method, {}))
+    )
     assert given[method] == expected.at(1990).words
 
 

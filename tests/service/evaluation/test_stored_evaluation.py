@@ -29,7 +29,7 @@ def test_stored_subjects_follow_the_base_iri(stocked):
     evaluate(stocked, ["echo"])
     with stocked.change() as change:
         change.base_iri = "https://example.org/moved/"
-    rows = Embedded(open_store(stocked)).rows("stock/failing_subjects", method="echo", limit=1)
+    rows = Embedded(open_store(stocked)).rows("stock/failing_subjects", method="echo", most=1)
     iris = {row["subject"] for row in rows}
     assert iris == {subject.iri for subject in ranked_subjects(stocked)}
     assert all(iri.startswith("https://example.org/moved/") for iri in iris)
@@ -46,7 +46,7 @@ def test_the_subjects_that_a_method_fails_on_are_a_stock_query(stocked):
     scores = {s.label: s.scores for s in evaluate(stocked, ["maximin"]).subjects}
     client = Embedded(open_store(stocked))
     assert [row["heading"] for row in client.rows("stock/failing_subjects", method="echo")] == ["Psychiatry"]
-    found = {row["heading"]: row["recall"] for row in client.rows("stock/failing_subjects", limit=1)}
+    found = {row["heading"]: row["recall"] for row in client.rows("stock/failing_subjects", most=1)}
     assert found == pytest.approx({label: row["maximin"]["recall"] for label, row in scores.items()})
 
 
