@@ -74,7 +74,6 @@ def report(what, ours, baseline, target):
 
 def measure(workspace, folder, options):
     from processes import CONCEPTRACE, timed
-
     from service import Workspace
     from tracer import Settings
     from tracer.tracing import trace, trace_many

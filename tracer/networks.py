@@ -8,10 +8,9 @@ import numpy as np
 
 from tracer.methods import Method
 from tracer.methods.batch import Batch
-from tracer.space import Ids, Space, pick, rank
+from tracer.scan import in_pieces
+from tracer.space import Floats, Ids, Space, pick, rank
 from tracer.trace import DECIMALS, Network, Swap
-
-_MEASURED_AT_ONCE = 64
 
 
 def build_networks(batch: Batch, method: Method, floor: float) -> list[list[Network | None]]:
@@ -49,9 +48,8 @@ def build_networks(batch: Batch, method: Method, floor: float) -> list[list[Netw
     return [list(_describe(batch, facts, floor)) for _ in range(count)]
 
 
-def _edges(space: Space, ids: Ids) -> np.ndarray:
-    starts = range(0, len(ids), _MEASURED_AT_ONCE)
-    return np.concatenate([space.edges(ids[first : first + _MEASURED_AT_ONCE]) for first in starts])
+def _edges(space: Space, ids: Ids) -> Floats:
+    return np.concatenate([space.edges(some) for some in in_pieces(ids, ids[0].size)])
 
 
 _Facts = tuple[list[int], float, list[int], list[int], list[int], list[float]]

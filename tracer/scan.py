@@ -121,4 +121,4 @@ def _keeping_last(order: Ids, last: int, count: int) -> Ids:
     """The first `count` places of each order, where the `last` highest places push out others if need be."""
     required = order >= order.shape[1] - last
     kept = required | (np.cumsum(~required, axis=1) <= count - last)
-    return order[kept].reshape(len(order), -1)
+    return np.reshape(order[kept], (len(order), -1))

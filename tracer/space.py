@@ -28,7 +28,7 @@ Mask = NDArray[np.bool_]
 
 def on_grid(vectors: NDArray[np.floating]) -> Floats:
     """Round components of at most 1 to multiples of 2**-22, float32's spacing from 2 to 4."""
-    shifted = np.add(vectors, 3, dtype=np.float32)
+    shifted: NDArray[np.float32] = np.add(vectors, 3, dtype=np.float32)
     shifted -= 3
     return shifted.astype(np.float64)
 
@@ -96,7 +96,7 @@ class Space:
         """For each word id its row in the matrix, or -1."""
         self._families = families(series) if fold_variants else None
         present = np.asarray(series.ids(period))
-        self.ids = present[: present.searchsorted(min(lexicon, len(series.words)))]
+        self.ids = present[: present.searchsorted(np.int32(min(lexicon, len(series.words))))]
         """The lexicon's words that have a vector; they are the first rows of the matrix."""
         self.barred = self._barred(excluded)
         """The rows of those that no network may take in."""
@@ -119,8 +119,8 @@ class Space:
 
     def among(self, ids: Ids, others: Ids) -> Mask:
         """Which words of each row count as the same as a word in that row of `others`."""
-        same: Mask = self.family(ids)[..., :, None] == self.family(others)[..., None, :]
-        return np.logical_or.reduce(same, axis=-1)  # type: ignore[no-any-return]
+        found: Mask = (self.family(others)[..., :, None] == self.family(ids)[..., None, :]).any(axis=-2)
+        return found
 
     def has(self, ids: Ids) -> Mask:
         """Which of the words have a vector in this period."""

@@ -26,7 +26,7 @@ Seeds = str | Sequence[str]
 
 _WINDOW = 4096
 """So many traces are planned and grouped before their results are handed on."""
-_SCORES_AT_ONCE = 16_000_000
+_SCORES_AT_ONCE = 8_000_000
 """A batch's scores of the lexicon, or its networks' edges, are at most so many numbers."""
 _MOST_THREADS = 4
 _DEFAULTS = Settings()

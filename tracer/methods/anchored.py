@@ -92,14 +92,18 @@ def _claims(
     """
     own_past = np.einsum("bpd,bpd->bp", vectors, batch.spaces[0].vectors(pool))
     excess = np.where(seeds, 0, np.maximum(own_past - dot(vectors, origin), 0))
-    return dot(vectors, unit(anchor)) - _OWN_PAST_PENALTY * excess + _HEIR_LOYALTY * (stays & (excess == 0))
+    claims = dot(vectors, unit(anchor))
+    claims -= _OWN_PAST_PENALTY * excess
+    claims += _HEIR_LOYALTY * (stays & (excess == 0))
+    return claims
 
 
 def _heirs(claims: Floats, most: int) -> Mask:
     """The words with the best claims, provided that these are positive and near the very best."""
     heirs = np.zeros(claims.shape, bool)
     heirs[pick(claims, np.argsort(-claims, axis=1, kind="stable")[:, :most])] = True
-    return heirs & (claims > np.maximum(claims.max(axis=1, keepdims=True) - _HEIR_REACH, 0))
+    heirs &= claims > np.maximum(claims.max(axis=1, keepdims=True) - _HEIR_REACH, 0)
+    return heirs
 
 
 def _grow(merit: Floats, required: Mask, vectors: Floats, cohesion: float, size: int) -> Mask:

@@ -133,4 +133,5 @@ def _could_be_beaten(bound: Floats, own: Floats, rest: Floats, to_beat: Floats) 
     # Once the kept words set the weakest edge, a rival only has to have a better own edge.
     tie_break = np.where(raised == top[:, None], own, -np.inf).max(axis=1)
     rival: Mask = bound >= np.where(top == ceiling, tie_break, top)
-    return rival & (np.minimum(ceiling, bound) > to_beat)
+    rival &= np.minimum(ceiling, bound) > to_beat
+    return rival
