@@ -114,6 +114,8 @@ def _checked(url: str) -> str:
         usable = False
     if not usable or any(character <= " " for character in url):
         raise InputError(f"{url!r} is not an endpoint's address. Give an http or https URL.")
+    if address.username is not None:
+        raise InputError("An endpoint that needs a password is not supported. Load a dump of it.")
     return urllib.parse.quote(url, safe="%/:?&=@[]+,;~")
 
 

@@ -4,9 +4,11 @@ import email.utils
 import http.client
 import json
 import math
+import threading
 import time
 import urllib.error
 import urllib.parse
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,9 +23,9 @@ _LONGEST_GET = 4000
 class _TransientError(Exception):
     """A failure that the next attempt may not meet."""
 
-    def __init__(self, cause: str, wait: float | None = None) -> None:
+    def __init__(self, cause: str, delay: float | None = None) -> None:
         super().__init__(cause)
-        self.wait = wait
+        self.delay = delay
 
 
 @dataclass(frozen=True)
@@ -40,18 +42,18 @@ class Transport:
         attempt = 0
         while True:
             try:
-                return self._attempt(query)
+                return self._in_time(query)
             except _TransientError as failure:
-                wait = self.pause * 2**attempt if failure.wait is None else failure.wait
+                delay = self.pause * 2**attempt if failure.delay is None else failure.delay
                 attempt += 1
-                if wait >= self._left():
+                if delay >= self._left():
                     raise self._too_late(f" Last, it {failure}.") from None
                 if attempt == ATTEMPTS:
                     raise RemoteError(
                         f"The endpoint {self.url} {failure} ({ATTEMPTS} attempts). "
                         "Check the address, try later, or load a dump."
                     ) from None
-                time.sleep(wait)
+                time.sleep(delay)
 
     def _left(self) -> float:
         return self.started + self.seconds - time.monotonic()
@@ -61,6 +63,23 @@ class Transport:
             f"The endpoint {self.url} did not give a whole answer within {self.seconds:g} s."
             f"{detail} Allow more time, or load a dump."
         )
+
+    def _in_time(self, query: str) -> dict[str, Any]:
+        # A socket's time-out counts per read, so only waiting from outside bounds the whole attempt.
+        outcome: Future[dict[str, Any]] = Future()
+
+        def attempt() -> None:
+            try:
+                outcome.set_result(self._attempt(query))
+            except Exception as error:
+                outcome.set_exception(error)
+
+        threading.Thread(target=attempt, daemon=True).start()
+        # In short steps, or Windows would not hear Ctrl-C.
+        while not wait([outcome], timeout=min(max(self._left(), 0), 0.5)).done:
+            if self._left() <= 0:
+                raise self._too_late()
+        return outcome.result()
 
     def _attempt(self, query: str) -> dict[str, Any]:
         from SPARQLWrapper import GET, JSON, POST, SPARQLWrapper
@@ -88,8 +107,8 @@ class Transport:
             with error:
                 if error.code not in _WORTH_RETRYING:
                     raise self._refused(f"HTTP {error.code}") from None
-                wait = _retry_after(error.headers.get("Retry-After"))
-            raise _TransientError(f"answered HTTP {error.code}", wait) from None
+                delay = _retry_after(error.headers.get("Retry-After"))
+            raise _TransientError(f"answered HTTP {error.code}", delay) from None
         except (OSError, http.client.HTTPException) as error:
             cause = getattr(error, "reason", error)
             raise _TransientError(f"could not be read ({cause})") from None
@@ -98,7 +117,6 @@ class Transport:
         return RemoteError(f"The endpoint {self.url} refused the query ({cause}). Check the address.")
 
     def _read(self, response: http.client.HTTPResponse) -> bytearray:
-        # The socket's time-out counts per read, so a server that trickles would never meet it.
         body = bytearray()
         while block := response.read1(1 << 16):
             body += block

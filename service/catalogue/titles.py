@@ -18,7 +18,6 @@ MORE_PATTERNS = (
     "reviews in X",
     "seminars in X",
     "studies in X",
-    "X journal",
     "X quarterly",
     "X review",
 )

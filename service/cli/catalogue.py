@@ -32,7 +32,7 @@ pattern_option = click.option(
     "patterns",
     metavar="TEXT",
     multiple=True,
-    help='Another title pattern, such as "annals of X" or "X review", or "all" for a dozen. Repeatable.',
+    help='Another title pattern, such as "annals of X" or "X review", or "all" usual ones. Repeatable.',
 )
 
 

@@ -135,19 +135,21 @@ def test_a_lasting_failure_is_named(server, faults, complaint):
         Remote(server.url, pause=0).select(EVERYTHING)
 
 
-def test_the_deadline_ends_an_answer_that_trickles(server):
+@pytest.mark.parametrize("opening", [b"HTTP/1.0 200 OK\r\nLong-Header: ", b"HTTP/1.0 200 OK\r\n\r\n{"])
+def test_the_deadline_ends_an_answer_that_trickles(server, opening):
     def trickle(handler):
-        handler.send(200, "{")
+        handler.wfile.write(opening)
         try:
-            for _ in range(200):
+            while server.trickling:
                 handler.wfile.write(b" ")
                 time.sleep(0.05)
         except OSError:
             pass
 
-    server.faults = [trickle]
+    server.faults, server.trickling = [trickle], True
     with pytest.raises(RemoteError, match=r"within 0\.3 s"):
         Remote(server.url, deadline=0.3).select(EVERYTHING)
+    server.trickling = False
 
 
 def test_a_server_that_is_not_there_is_named():

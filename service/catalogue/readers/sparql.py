@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from queries import Client, Row
 from service.catalogue.headings import described_heading, heading, scheme_name
@@ -27,11 +28,9 @@ def by_column(rows: Iterable[Row], column: str) -> dict[str, list[Row]]:
     return dict(sorted(grouped.items()))
 
 
-def first_year(rows: Iterable[Row], *columns: str) -> int | None:
-    """The earliest year in these columns."""
-    return min(
-        filter(None, (parse_year(row[name]) for row in rows for name in columns if row[name])), default=None
-    )
+def first_year(rows: Iterable[Row], column: str) -> int | None:
+    """The earliest year in a column."""
+    return min(filter(None, (parse_year(row[column]) for row in rows)), default=None)
 
 
 def bnb_records(client: Client, reading: Reading, pattern: str = ANY_TITLE) -> Iterator[Record]:
@@ -53,16 +52,21 @@ def bnb_records(client: Client, reading: Reading, pattern: str = ANY_TITLE) -> I
             if (iri := row["heading"]) and iri not in topics:
                 topics[iri] = _topic(iri, [])
             carried[row["serial"]].append(topics[iri] if iri else heading(row["text"] or "", FREE_TEXT))
+    starts: dict[str, tuple[int, str]] = {}
+    year_of = cache(parse_year)
+    for row in client.rows("catalogue/dates"):
+        if row["serial"] in serials and (year := year_of(row["date"])):
+            start = year, row["event"] or ""
+            starts[row["serial"]] = min(start, starts.get(row["serial"], start))
     for iri, rows in serials.items():
-        year = first_year(rows, "start", "published", "date")
-        events = [row["event"] for row in rows if row["start"] and parse_year(row["start"]) == year]
+        year, event = starts.get(iri, (None, ""))
         yield Record(
             mended_iri(iri) or serial_iri(iri),
             best_title([str(row["title"]) for row in rows]),
             year,
             tuple(sorted(issns.get(iri, ()))),
             _sorted(reading.topics(carried.get(iri, ()))),
-            mended_iri(min(events)) if events else None,
+            mended_iri(event),
         )
 
 

@@ -32,7 +32,8 @@ BIBFRAME = """
 @prefix bf: <http://id.loc.gov/ontologies/bibframe/> . @prefix : <http://example.org/> .
 @prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 :a a bf:Work ; bf:identifiedBy [ a bf:Issn ; rdf:value "1234-567X" ] ;
-    bf:title [ bf:mainTitle "Journal of café travel : a quarterly" ], [ a bf:VariantTitle ; bf:mainTitle "Journal of a" ] ;
+    bf:title [ bf:mainTitle "Journal of café travel : a quarterly" ],
+        [ a bf:VariantTitle ; bf:mainTitle "Journal of a" ] ;
     bf:subject [ a bf:Topic ; rdfs:label "Tourism--Periodicals" ; bf:source [ bf:code "lcsh" ] ] .
 :i a bf:Instance ; bf:instanceOf :a ; bf:issuance <http://id.loc.gov/vocabulary/issuance/serl> ;
     bf:provisionActivity [ a bf:Publication ; bf:date "1972/.." ], [ a bf:Publication ; bf:date "1990-" ] .

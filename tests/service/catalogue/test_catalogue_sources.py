@@ -41,12 +41,12 @@ def file(tmp_path):
 
 
 def bnb_serial(number, title, topic):
-    serial = f"<http://example.org/{number}>"
+    serial, year = f"<http://example.org/{number}>", 1900 + number % 99
     return f"""{serial} <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <http://purl.org/ontology/bibo/Periodical> .
 {serial} <http://purl.org/dc/terms/title> "{title}" .
 {serial} <http://purl.org/ontology/bibo/issn> "0000-{number % 10_000:04}" .
 {serial} <http://www.bl.uk/schemas/bibliographic/blterms#publicationStart> <urn:start:{number}> .
-<urn:start:{number}> <http://purl.org/NET/c4dm/event.owl#time> <http://reference.data.gov.uk/id/year/{1900 + number % 99}> .
+<urn:start:{number}> <http://purl.org/NET/c4dm/event.owl#time> <http://reference.data.gov.uk/id/year/{year}> .
 {serial} <http://purl.org/dc/terms/subject> <{BNB}{topic}Periodicals> .
 """
 
