@@ -56,9 +56,11 @@ def command(
     if show:
         click.echo(printable(text).rstrip())
         return
-    if assumed := [f"{p.name}={p.default}" for p in query.parameters if p.name not in {*values, "limit"}]:
-        note(f"Assuming {' '.join(assumed)}.")
-    _run(workspace, text, output_format)
+    assumed = {p.name: p.default for p in query.parameters if p.name not in values}
+    limit = values.get("limit", assumed.pop("limit", None))
+    if assumed:
+        note(f"Assuming {' '.join(f'{name}={value}' for name, value in assumed.items())}.")
+    _run(workspace, text, output_format, limit)
 
 
 def _list_queries(output_format: str) -> None:
@@ -104,7 +106,7 @@ def _values(query: Query, assignments: tuple[str, ...]) -> dict[str, object]:
     return {name: values if name in lists else values[0] for name, values in given.items()}
 
 
-def _run(workspace: Workspace, text: str, output_format: str) -> None:
+def _run(workspace: Workspace, text: str, output_format: str, limit: object) -> None:
     from service.publishing.querying import as_table
     from service.sparql import run_query
     from service.sparql.results import NotAcceptableError, serialise
@@ -122,6 +124,8 @@ def _run(workspace: Workspace, text: str, output_format: str) -> None:
         return
     table = as_table(result)
     emit(output_format, table.columns, [list(row.values()) for row in table.rows])
-    if not table.rows:
+    if str(len(table.rows)) == str(limit):
+        note(f"Stopped at limit={limit}; there may be more.")
+    elif not table.rows:
         published = workspace.state().under("graphs")
         note("No rows." if published else "No rows: nothing is published yet. See `conceptrace publish`.")

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 
 from ontology.links import SubjectLink
 from ontology.namespaces import LOCAL
-from service.publishing.naming import Names, Naming, link_to
-from tracer.text import is_content_word
+from service.publishing.naming import Names, Naming, link_to, natural_order
+from tracer.text import as_term, is_content_word
 
 if TYPE_CHECKING:
     from service.catalogue import Subject
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from tracer.trace import Trace
 
 LEAST_SCORE = 0.87
+LEAST_PROMINENCE = 0.7
 MOST_LINKS = 3
 _STEM_LETTERS = 5
 _MOST_VOICES = 3
@@ -85,14 +86,25 @@ class Linker:
         """The links to the subjects that the trace was seeded from, and to those that its words name."""
         given = ranked([*seeded, *self.names.headed_by(trace.seeds)])
         found = []
-        for subject, signals, namings, kin in self.candidates(trace):
-            if signals.score >= LEAST_SCORE:
+        for subject, signals, namings, kin in self._candidates(trace):
+            is_strong = signals.score >= LEAST_SCORE and signals.prominence >= LEAST_PROMINENCE
+            if is_strong and self._is_meant(subject, namings, trace):
                 self.subjects[subject.iri] = subject
                 evidence = _evidence(trace, namings, kin)
                 found.append(link_to(subject, signals.score, "vocabulary", [*namings, *kin], evidence))
         return ranked([*(weighed(link, trace) for link in given), *ranked(found)[:MOST_LINKS]])
 
-    def candidates(self, trace: Trace) -> list[tuple[Subject, Signals, dict[str, Naming], list[str]]]:
+    def _is_meant(self, subject: Subject, namings: Mapping[str, Naming], trace: Trace) -> bool:
+        """Whether a heading of one word can be trusted to have the trace's sense."""
+        heading = as_term(natural_order(subject.label))
+        if " " in heading or any(naming.titles for naming in namings.values()):
+            return True
+        if heading not in namings:
+            return False  # "ministerial" is no singular of Ministerials.
+        # LCSH has a heading for nearly every noun, often in a sense of its own: Anchors are those of ships.
+        return self.names.is_carried(subject.iri) or not namings.keys().isdisjoint(trace.seeds)
+
+    def _candidates(self, trace: Trace) -> list[tuple[Subject, Signals, dict[str, Naming], list[str]]]:
         """Each subject that is named in most of the networks, with the words that name it and their kin."""
         places: dict[str, dict[int, int]] = defaultdict(dict)
         for number, network in enumerate(trace.networks):

@@ -15,7 +15,7 @@ from tracer.series import Period, write_series
 # Each topic has a plane of its own, and each word an angle in it: a cosine is that of the angles' difference.
 NAVAL = {"navy": (0, 0), "fleet": (10, 10), "frigates": (25, 70), "submarines": (60, 15)}
 SIGNALS = {"wireless": (0, 80), "telegraph": (10, 10), "cable": (20, 20), "radio": (None, 15)}
-RAIL = {"railroad": (0, 0), "railroads": (10, 10), "railway": (25, 25)}
+RAIL = {"railroad": (0, 0), "railroads": (10, 10), "railroad lines": (25, 25)}
 
 SERIALS = """id,title,year,subjects,scheme
 s1,Journal of the fleet,1901,Navies--Periodicals,lcsh

@@ -14,7 +14,16 @@ Journal of nuclear cardiology,1970,Nuclear Medicine,mesh
 Journal of nuclear biology,1980,Nuclear Medicine,mesh
 Journal of teaching,1980,"Education, Medical",mesh
 """
-HEADINGS = ["Railroads", "Nets", "Greenhouses", "Greenhouse gases", "Tumors", "Medical education"]
+HEADINGS = [
+    "Railroads",
+    "Nets",
+    "Ministerials",
+    "Transcription",
+    "Greenhouses",
+    "Greenhouse gases",
+    "Tumor markers",
+    "Medical education",
+]
 
 
 @pytest.fixture
@@ -37,17 +46,27 @@ def links(workspace, tmp_path):
 
 
 def test_several_words_for_one_heading_link_to_it_with_their_evidence(links):
-    [link] = links("railroad, railroads, railway, canal", "railroads, railway, freight")
+    [link] = links(
+        "railroad, railroads, railway, canal", "railroads, railroad lines, freight", seed="railroad"
+    )
     assert (link.subject, link.basis) == (f"{BNB_LCSH}Railroads", "vocabulary")
     assert link.matches == ("http://id.loc.gov/authorities/subjects/sh9000",)
-    assert link.words == ("railroad", "railroads")
+    assert link.words == ("railroad", "railroads", "railroad lines")
     assert '"railroad" reads as the heading, and is in 1 of 2 networks' in link.evidence
 
 
 def test_no_link_is_made_on_thin_evidence(links):
-    assert links("net, total, receipts") == [], "one short word may have any sense"
-    assert links("coal, iron, steel, wheat, railroads") == [], "one of a list"
-    assert links("railroads, railroad", "highways, airports", "highways, transit") == [], "long gone"
+    assert links("nets, total, receipts", seed="nets") == [], "a short word may have any sense"
+    assert links("transcription, transcribed, transcripts") == [], "one word that no serial carries"
+    assert links("ministerial, ministerial meeting, ministers", seed="ministerial") == [], (
+        "a plural that nobody used"
+    )
+    assert links("coal, iron, steel, wheat, railroads, railroad lines", seed="railroads") == [], (
+        "one of a list"
+    )
+    assert (
+        links("railroads, railroad lines", "highways, airports", "highways, transit", seed="railroads") == []
+    ), "long gone"
     assert links("nuclear, nuclear weapons, non-nuclear") == [], "half of a heading"
 
 
@@ -69,8 +88,11 @@ def test_an_inverted_heading_is_found_once_and_leads_on_to_lcsh(links):
 
 
 def test_links_are_ranked_and_a_seed_that_leaves_counts_for_less(links):
-    kept = links("neoplasms, tumors, tumor", "neoplasms, tumors, tumor", seed="neoplasm")
-    lost = links("tumors, tumor, tumor cells, neoplasm", *["tumors, tumor, tumor cells"] * 3, seed="neoplasm")
-    assert [(link.label, link.basis) for link in lost] == [("Tumors", "vocabulary"), ("Neoplasms", "heading")]
+    kept = links("neoplasm, growth", "neoplasm, growth", seed="neoplasm")
+    lost = links("tumor markers, tumors, neoplasm", *["tumor markers, tumors"] * 3, seed="neoplasm")
+    assert [(link.label, link.basis) for link in lost] == [
+        ("Tumor markers", "vocabulary"),
+        ("Neoplasms", "heading"),
+    ]
     assert lost[1].score == (1 + 1 / 4) / 2 < lost[0].score
-    assert [link.score for link in kept if link.basis == "heading"] == [0.5]
+    assert [link.score for link in kept if link.basis == "heading"] == [1]

@@ -79,6 +79,12 @@ def test_the_command_lists_the_queries_and_runs_them_by_name_file_or_stdin(publi
     assert run("query", "-", "--format", "csv", input=shown).stdout == by_name
 
 
+def test_the_command_says_when_a_limit_or_a_default_has_shaped_the_answer(published, run):
+    assert "Stopped at limit=1" in run("query", "traces", "limit=1").stderr
+    assert run("query", "traces").stderr == ""
+    assert "Assuming seed=navy" in run("query", "swaps").stderr
+
+
 def test_ask_and_construct_have_formats_of_their_own(published, run):
     assert json.loads(run("query", "ASK { ?t a ct:Trace }", "--format", "json").stdout) == [{"answer": True}]
     construct = "CONSTRUCT WHERE { ?t ct:seed ?s }"
