@@ -9,7 +9,7 @@ from browsers import chromium
 from live import serving
 
 with serving(sys.argv[1]) as live, chromium() as browser:
-    page = browser.new_page(viewport={"width": 1280, "height": 1200}, device_scale_factor=1.5)
+    page = browser.new_page(viewport={"width": 1280, "height": 1200}, device_scale_factor=1.25)
     page.goto(live.url + "trace?seed=railroads&size=7&period=1975")
     page.evaluate("document.fonts.ready")
     box = page.locator(".explorer").bounding_box()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from service.charts.drawing import BLUE, INK, MUTED, RED, hint, link, marker, shorten, text_width, write_over
+from service.charts.drawing import BLUE, INK, MUTED, hint, marker, shorten, text_width, write_over
 from service.charts.figure import Figure, finish, resizable
 from service.charts.plot import Plot, Scale
 
@@ -14,12 +14,10 @@ _MOST_ROWS = 24
 
 @dataclass(frozen=True)
 class Event:
-    """Something that happened in a year. It is a disc; a bold diamond if ``marked``, a ring if ``muted``."""
+    """Something that happened in a year. It is a disc, or a ring if ``muted``; ``note`` is its tooltip."""
 
     year: int
     label: str
-    marked: bool = False
-    href: str | None = None
     note: str = ""
     muted: bool = False
 
@@ -34,10 +32,10 @@ def event_chart(events: Sequence[Event], *, title: str, width: int = 640) -> Fig
     scale, left, inner = Scale.of_years(min(years), max(years)), 18, width - 36
     rows: list[list[tuple[float, float]]] = [[] for _ in range(_MOST_ROWS)]
     placed = []
-    for event in sorted(events, key=lambda event: (not event.marked, event.muted, event.year)):
+    for event in sorted(events, key=lambda event: (event.muted, event.year)):
         x = scale.project(event.year, 0, inner)
         label = shorten(event.label, max(x, inner - x))
-        length = text_width(label) * (1.06 if event.marked else 1) + 10
+        length = text_width(label) + 10
         leftwards = x + length > inner + left
         span = (x - length, x + 6) if leftwards else (x - 6, x + length)
         row = next((n for n, row in enumerate(rows) if label and _fits(span, row)), _MOST_ROWS)
@@ -52,19 +50,12 @@ def event_chart(events: Sequence[Event], *, title: str, width: int = 640) -> Fig
     plot.axis("bottom", lambda year: str(int(year)))
     for event, x, row, label, leftwards in placed:
         y = _ROW * (min(row, used) + 0.5)
-        shape, colour = (2, RED) if event.marked else (4, MUTED) if event.muted else (0, BLUE)
+        shape, colour = (4, MUTED) if event.muted else (0, BLUE)
         dot = marker(plot.canvas, shape, x, y, colour, 2.6 if event.muted else 3.4)
         hint(dot, f"{event.year}: {event.note or event.label}")
         if row < _MOST_ROWS:
-            write_over(
-                link(plot.canvas, event.href),
-                x - 8 if leftwards else x + 8,
-                y,
-                label,
-                text_anchor="end" if leftwards else None,
-                font_weight=600 if event.marked else None,
-                fill=INK if colour == BLUE else colour,
-            )
+            start, anchor = (x - 8, "end") if leftwards else (x + 8, None)
+            write_over(plot.canvas, start, y, label, text_anchor=anchor, fill=MUTED if event.muted else INK)
     return finish(root, title, width, height + 32)
 
 

@@ -13,15 +13,8 @@ from ontology.advice import Advice
 from ontology.ntriples import describe, iri, is_a, text
 from service.web.context import show_passages, workspace
 from service.web.negotiation import status_of
-from service.web.pages.rendering import (
-    DATA_SUFFIX,
-    FIGURE_SUFFIX,
-    csv_file,
-    figure_file,
-    json_file,
-    rdf_file,
-    render_page,
-)
+from service.web.pages import downloads
+from service.web.pages.rendering import render_page
 from tracer.errors import InputError, LimitError, NotFoundError
 
 if TYPE_CHECKING:
@@ -61,7 +54,7 @@ def page() -> tuple[str, int]:
     return page, status
 
 
-@routes.get(f"/check.{DATA_SUFFIX}")
+@routes.get(f"/check.{downloads.DATA_SUFFIX}")
 def data(suffix: str) -> Response:
     from service.advice.published import check_term
     from service.advice.result import COLUMNS, Advised
@@ -70,14 +63,16 @@ def data(suffix: str) -> Response:
     advice = check_term(workspace(), request.args.get("term", ""), name).advice
     advised = Advised([advice], {})
     if suffix == "csv":
-        return csv_file(COLUMNS, advised.rows(), advice.term)
+        return downloads.csv_file(COLUMNS, advised.rows(), advice.term)
     if suffix == "json":
-        return json_file(advised.to_json(), advice.term)
+        return downloads.json_file(advised.to_json(), advice.term)
     address = url_for(".page", term=advice.term, ontology=name).removeprefix(f"{request.script_root}/")
-    return rdf_file(_as_skos(advice, f"{workspace().state().base_iri}{address}#term"), advice.term, suffix)
+    return downloads.rdf_file(
+        _as_skos(advice, f"{workspace().state().base_iri}{address}#term"), advice.term, suffix
+    )
 
 
-@routes.get(f"/check/<int:number>.{FIGURE_SUFFIX}")
+@routes.get(f"/check/<int:number>.{downloads.FIGURE_SUFFIX}")
 def figure(number: int, suffix: str) -> Response:
     from service.advice import check_term
 
@@ -86,7 +81,7 @@ def figure(number: int, suffix: str) -> Response:
     if number not in figures:
         raise NotFoundError("The advice on this term has no such figure.")
     name, drawn = figures[number]
-    return figure_file(drawn, name, suffix)
+    return downloads.figure_file(drawn, name, suffix)
 
 
 def _figures(finding: Finding) -> dict[str, Figure]:

@@ -10,16 +10,9 @@ from service.charts import Figure, line_chart, timeline
 from service.charts.lanes import Links
 from service.tracing import trace
 from service.web.context import MOST_SEEDS, trace_request, word_list, workspace
+from service.web.pages import downloads
 from service.web.pages.addresses import trace_parameters, word_urls
-from service.web.pages.rendering import (
-    DATA_SUFFIX,
-    FIGURE_SUFFIX,
-    csv_file,
-    figure_file,
-    json_file,
-    rdf_file,
-    render_page,
-)
+from service.web.pages.rendering import render_page
 from service.web.pages.trace_form import form_values, refused
 from tracer.errors import ConceptraceError
 from tracer.methods import METHODS
@@ -95,21 +88,21 @@ def page() -> str | tuple[str, int]:
     return render_page("compare.html", form=form, view=view, urls=urls)
 
 
-@routes.get(f"/compare.{DATA_SUFFIX}")
+@routes.get(f"/compare.{downloads.DATA_SUFFIX}")
 def data(suffix: str) -> Response:
     view = _comparison()
     traces, name = [view.first, view.second], " ".join(view.names)
     if suffix == "csv":
-        return csv_file(ROW_COLUMNS, rows_of(traces), name)
+        return downloads.csv_file(ROW_COLUMNS, rows_of(traces), name)
     if suffix == "json":
-        return json_file(Traces(traces).to_json(), name)
-    return rdf_file(publishing.trace_rdf(workspace(), traces, "ntriples"), name, suffix)
+        return downloads.json_file(Traces(traces).to_json(), name)
+    return downloads.rdf_file(publishing.trace_rdf(workspace(), traces, "ntriples"), name, suffix)
 
 
-@routes.get(f"/compare/weakest-edges.{FIGURE_SUFFIX}")
+@routes.get(f"/compare/weakest-edges.{downloads.FIGURE_SUFFIX}")
 def figure(suffix: str) -> Response:
     view = _comparison()
-    return figure_file(view.weakest_edges(), " ".join(view.names), suffix)
+    return downloads.figure_file(view.weakest_edges(), " ".join(view.names), suffix)
 
 
 def _comparison() -> Comparison:

@@ -11,16 +11,9 @@ from service.charts import Event, Figure, event_chart
 from service.evaluation.views import subject_view
 from service.web.context import workspace
 from service.web.descriptions import description
+from service.web.pages import downloads
 from service.web.pages.addresses import published_url
-from service.web.pages.rendering import (
-    DATA_SUFFIX,
-    FIGURE_SUFFIX,
-    csv_file,
-    figure_file,
-    json_file,
-    rdf_file,
-    render_page,
-)
+from service.web.pages.rendering import render_page
 from tracer.errors import NotFoundError
 
 routes = Blueprint("subject", __name__)
@@ -48,13 +41,13 @@ def page() -> str:
     )
 
 
-@routes.get(f"/subject.{DATA_SUFFIX}")
+@routes.get(f"/subject.{downloads.DATA_SUFFIX}")
 def data(suffix: str) -> Response:
     shown, held = _subject(), workspace()
     serials = catalogue.subject_serials(held, shown.iri)
     rows = [(serial.iri, serial.title, serial.phrase, serial.year) for serial in serials]
     if suffix == "csv":
-        return csv_file(_SERIAL_COLUMNS, rows, shown.label)
+        return downloads.csv_file(_SERIAL_COLUMNS, rows, shown.label)
     if suffix == "json":
         result = evaluation.stored_subject(held, shown.iri)
         parts = {
@@ -62,18 +55,20 @@ def data(suffix: str) -> Response:
             "traces": [{**t.to_json(), "score": s} for t, s in publishing.traces_of_subject(held, shown.iri)],
             "evaluation": result.to_json() if result else None,
         }
-        return json_file(vars(shown) | parts, shown.label)
+        return downloads.json_file(vars(shown) | parts, shown.label)
     resources = [shown.iri, *(serial.iri for serial in serials)]
     triples = dict.fromkeys(triple for iri in resources for triple in description(held, iri))
-    return rdf_file(ox.serialize(triples, format=ox.RdfFormat.N_TRIPLES) or b"", shown.label, suffix)
+    return downloads.rdf_file(
+        ox.serialize(triples, format=ox.RdfFormat.N_TRIPLES) or b"", shown.label, suffix
+    )
 
 
-@routes.get(f"/subject/titles.{FIGURE_SUFFIX}")
+@routes.get(f"/subject/titles.{downloads.FIGURE_SUFFIX}")
 def figure(suffix: str) -> Response:
     shown = _subject()
     if (chart := _titles_chart(shown, catalogue.subject_serials(workspace(), shown.iri))) is None:
         raise NotFoundError(f'No serial of "{shown.label}" has a first year.')
-    return figure_file(chart, f"{shown.label} titles", suffix)
+    return downloads.figure_file(chart, f"{shown.label} titles", suffix)
 
 
 def _subject() -> Subject:

@@ -13,8 +13,9 @@ from service.charts.lanes import Links
 from service.charts.network import ALL_EDGES_UP_TO
 from service.tracing import trace
 from service.web.context import trace_request, whole_number, workspace
+from service.web.pages import downloads
 from service.web.pages.addresses import subject_url, trace_parameters, word_urls
-from service.web.pages.rendering import FIGURE_SUFFIX, figure_file, render_page
+from service.web.pages.rendering import render_page
 from service.web.pages.trace_form import form_values, refused
 from service.web.pages.usage import frequency_chart, passages
 from tracer.errors import ConceptraceError, NotFoundError
@@ -113,7 +114,7 @@ def page() -> str | tuple[str, int]:
     )
 
 
-@routes.get(f"/trace/<any(timeline, network, map, frequency):name>.{FIGURE_SUFFIX}")
+@routes.get(f"/trace/<any(timeline, network, map, frequency):name>.{downloads.FIGURE_SUFFIX}")
 def figure(name: str, suffix: str) -> Response:
     view = _view()
     drawings: dict[str, Callable[[], Figure | None]] = {
@@ -124,7 +125,7 @@ def figure(name: str, suffix: str) -> Response:
     }
     if (drawn := drawings[name]()) is None:
         raise NotFoundError(f'The series "{view.series.name}" came without word counts.')
-    return figure_file(drawn, " ".join([*view.trace.seeds, name]), suffix)
+    return downloads.figure_file(drawn, " ".join([*view.trace.seeds, name]), suffix)
 
 
 def _view() -> View:

@@ -6,8 +6,9 @@ from service import publishing
 from service.charts import Figure
 from service.tracing import neighbours
 from service.web.context import workspace
+from service.web.pages import downloads
 from service.web.pages.addresses import published_url, word_urls
-from service.web.pages.rendering import FIGURE_SUFFIX, figure_file, render_page
+from service.web.pages.rendering import render_page
 from service.web.pages.usage import frequency_chart, passages
 from tracer.errors import NotFoundError
 from tracer.neighbours import Neighbours
@@ -45,11 +46,11 @@ def page() -> str | tuple[str, int]:
     )
 
 
-@routes.get(f"/word/frequency.{FIGURE_SUFFIX}")
+@routes.get(f"/word/frequency.{downloads.FIGURE_SUFFIX}")
 def figure(suffix: str) -> Response:
     word = request.args.get("word", "")
     chart = _required_chart(workspace().series(request.args.get("series") or None), word)
-    return figure_file(chart, f"{word} frequency", suffix)
+    return downloads.figure_file(chart, f"{word} frequency", suffix)
 
 
 def _required_chart(series: Series, word: str) -> Figure:
