@@ -86,10 +86,12 @@ def test_each_page_is_accessible_needs_no_other_host_and_fits_a_phone(page, demo
     assert all(url.startswith(demo) for url in asked)
 
 
-def test_an_error_page_is_accessible_too(page, demo, errors):
+def test_an_error_page_is_accessible_until_a_fault_is_planted(page, demo, errors):
     page.goto(demo + "nowhere")
     forgive_status(errors, 404)
     assert serious_findings(page) == []
+    page.evaluate("document.querySelector('main').append(document.createElement('input'))")
+    assert serious_findings(page) == [("label", "<input>")]
 
 
 def test_the_keyboard_alone_finds_a_word_and_steps_through_its_periods(page, demo):
