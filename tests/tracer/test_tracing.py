@@ -1,9 +1,12 @@
+import json
+
 import numpy as np
 import pytest
 
 from tracer import METHODS, Failure, Period, Series, Settings, Swap, rough_scores
 from tracer.errors import InputError, LimitError, NotFoundError
 from tracer.neighbours import edges, neighbours
+from tracer.series import write_series
 from tracer.tracing import trace, trace_many
 
 
@@ -211,3 +214,33 @@ def test_a_series_that_has_been_in_use_gives_what_a_fresh_one_gives(clustered, m
 def test_a_long_list_of_unknown_exclusions_gets_few_notes(moods):
     notes = trace(moods, "gay", Settings(size=3, exclude=[f"none{n}" for n in range(500)])).notes
     assert (len(notes), notes[-1][:8]) == (4, "497 more")
+
+
+@pytest.mark.parametrize("case", range(30))
+def test_tiny_sparse_and_tied_series_give_sound_traces_or_a_reason(tmp_path, case):
+    rng = np.random.default_rng(case)
+    words = ["ships", "navy", "ship", "fleet", "harbour", "harbor", "fleets", "sea"][: rng.integers(1, 9)]
+    stored = [
+        (
+            Period(year, year),
+            np.arange(len(words)),
+            rng.integers(-1, 2, (len(words), 2)) * (rng.random() > 0.2),
+        )
+        for year in range(1900, 1904)
+    ]
+    series = write_series(tmp_path, "tiny", words, stored, shared_space=True)
+    seed_sets = [list(map(str, rng.choice(words, rng.integers(1, 4)))) for _ in range(4)]
+    size = int(rng.integers(2, 7))
+    for method in METHODS:
+        settings = Settings(
+            method, size, size + case % 4, backwards=case % 3 == 0, fold_variants=case % 2 == 0
+        )
+        results = trace_many(series, seed_sets, settings)
+        assert results.to_json() == [trace_many(series, [s], settings)[0].to_json() for s in seed_sets]
+        json.dumps(results.to_json(), allow_nan=False)
+        for result in results:
+            if isinstance(result, Failure):
+                continue
+            for network, row in zip(result.networks, result.layout(), strict=True):
+                assert 2 <= len(set(network.words)) == len(network.words) == sum(map(bool, row)) <= size
+                assert network.weakest_edge == min(edge.cosine for edge in edges(series, network))
