@@ -74,10 +74,6 @@ class Texts:
         """The number of the document at each position."""
         return np.searchsorted(self.starts, positions, side="right") - 1
 
-    def periods_at(self, positions: Positions) -> Positions:
-        """The place in `periods` of each position."""
-        return np.searchsorted(self.period_starts, positions, side="right") - 1
-
     def document(self, number: int) -> str:
         """A document as it was written."""
         return self._written(self._first_pieces[number], self._first_pieces[number + 1])
@@ -131,10 +127,6 @@ class Texts:
             counts = count_contexts(columns.ravel(), opens.ravel(), Uses(middles, middles, places), shape)
             rows[found] = centred(project(counts, self._shares[which], self._basis), self._centres[which])
         return rows
-
-    def vectors_by_period(self, phrase: str | Sequence[str]) -> Vectors:
-        """A phrase's row in each period."""
-        return np.vstack([self.vectors([phrase], period) for period in range(len(self.periods))])
 
     def _find(self, words: Sequence[str], period: int | None) -> Positions:
         ids = [self.index.get(word, -1) for word in words]

@@ -108,7 +108,7 @@ def test_any_phrase_gets_a_vector_in_the_space_of_the_series(tmp_path):
     series = train_series(topical_documents(), tmp_path, "test", TrainingSettings(10))
     texts = open_texts(series)
     trained = series.vectors(2)[series.rows(2)[series.index["mouse"]]]
-    np.testing.assert_allclose(texts.vectors_by_period("mouse")[2], trained, atol=1e-5)
+    np.testing.assert_allclose(texts.vectors(["mouse"], period=2)[0], trained, atol=1e-5)
     phrase, unseen, sea, farm, both = texts.vectors(
         ["ship and the sail", "zebra", "keel", "hay", ["keel", "hay"]]
     )
