@@ -52,8 +52,9 @@ def main():
         own = [
             naming.subject.iri for naming in linker.names.of(trace.seeds)[trace.seeds[0]] if not naming.titles
         ]
+        mark = "*" if link.subject in own else " "
         print(
-            f"{number:3}{'*' if link.subject in own else ' '}{link.label} <- {trace.series}, {trace.method}, {trace.seeds[0]}: {commonest}"
+            f"{number:3}{mark}{link.label} <- {trace.series}, {trace.method}, {trace.seeds[0]}: {commonest}"
         )
 
 

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, cast
+from typing import IO, TYPE_CHECKING, Any, cast
 
 import pyoxigraph as ox
 
@@ -41,10 +41,8 @@ def filled_graphs(workspace: Workspace) -> list[str]:
     return ["vocab", *sorted(names - {"vocab"})] if names else []
 
 
-def _statements(
-    workspace: Workspace, graphs: Sequence[str] | None, syntax: str
-) -> Iterator[ox.Quad] | Iterator[ox.Triple]:
-    """Refuses at once, so that a server can still answer with an error status."""
+def _statements(workspace: Workspace, graphs: Sequence[str] | None, syntax: str) -> Iterator[Any]:
+    """Quads, or triples for a syntax without graphs. Refuses at once, so that a server can still answer with an error status."""
     if syntax not in FORMATS:
         raise InputError(f'There is no RDF syntax "{syntax}". Choose from: {", ".join(FORMATS)}.')
     filled = filled_graphs(workspace)

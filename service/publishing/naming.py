@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from ontology.links import Basis, SubjectLink
@@ -48,6 +49,7 @@ class _Catalogue:
 
 
 _latest: dict[tuple[Path, ...], _Catalogue] = {}
+_indexing = Lock()
 
 
 def link_to(subject: Subject, score: float, basis: Basis, words: Sequence[str], evidence: str) -> SubjectLink:
@@ -102,7 +104,8 @@ class Names:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._catalogue = _indexed(workspace)
+        with _indexing:
+            self._catalogue = _indexed(workspace)
         self._known: dict[str, list[Naming]] = {}
 
     def is_carried(self, subject: str) -> bool:
@@ -156,9 +159,10 @@ def _title_words(serials: Iterable[Serial]) -> dict[str, list[Naming]]:
         carrying.update((term, subject) for term in terms for subject in subjects)
     named = defaultdict(list)
     for (term, subject), count in sorted(carrying.items(), key=lambda item: (-item[1], item[0][1].iri)):
+        if count < max(LEAST_TITLES, LEAST_TITLE_SHARE * titles[term]):
+            continue
         # "nuclear" is in the titles of Nuclear Medicine, but is only half of its name.
-        is_part = f" {term} " in f" {as_term(subject.label)} "
-        if count >= max(LEAST_TITLES, LEAST_TITLE_SHARE * titles[term]) and not is_part:
+        if f" {term} " not in f" {as_term(subject.label)} ":
             named[term].append(Naming(subject, (count, titles[term])))
     return dict(named)
 

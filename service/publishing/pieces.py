@@ -32,7 +32,7 @@ _WORD = b"<" + Iris().word("x").removesuffix("x").encode()
 class Entry:
     """What the index knows of one trace."""
 
-    seeds: Sequence[str]
+    seeds: tuple[str, ...]
     digest: str
     """Of the trace's triples, edges apart: it tells whether publishing again would change anything."""
     has_edges: bool
@@ -104,7 +104,7 @@ def _read(name: str, index: Path) -> Piece:
 
 
 def _link(stored: dict[str, Any]) -> SubjectLink:
-    return SubjectLink(**stored | {name: tuple(stored[name]) for name in ("words", "matches")})
+    return replace(SubjectLink(**stored), words=tuple(stored["words"]), matches=tuple(stored["matches"]))
 
 
 def _finish(change: Change, triples: Path, piece: Piece) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from ontology.iris import digest
+from ontology.iris import Iris, digest
 from ontology.links import SubjectLink
 from ontology.traces import TraceWriter
 from service.catalogue import subject_triples
@@ -17,7 +17,7 @@ from service.publishing.pieces import Draft, Entry, drop_traces, stored_pieces, 
 from service.publishing.published import PublishedTrace
 from service.publishing.subjects import subject_seeds
 from tracer.errors import InputError, NotFoundError
-from tracer.progress import note, track
+from tracer.progress import track
 from tracer.settings import Settings
 from tracer.trace import Failure, Trace
 from tracer.tracing import iter_traces
@@ -140,8 +140,6 @@ def _publish(
         if not run.publication.outcomes:
             raise run.publication.failures[0].error
         drop_traces(change, run.outdated, stored_pieces(change.before))
-        if len(seed_sets) > TRACES_PER_PIECE and change.parts != change.before.parts:
-            note("Loading the traces into the store.")
     return run.publication
 
 
@@ -158,7 +156,7 @@ class _Run:
     outdated: set[str] = field(default_factory=set)
 
     def drafts(self, results: Iterable[Trace | Failure]) -> Iterator[Draft]:
-        held, seen = stored_traces(self.before), set()
+        held, iris, seen = stored_traces(self.before), Iris(self.before.base_iri), set()
         for result in results:
             if isinstance(result, Failure):
                 self.publication.failures.append(result)
@@ -167,7 +165,7 @@ class _Run:
                 old = held[key].entries[key] if key in held else None
                 draft = self._draft(key, result, old)
                 status = "new" if old is None else "unchanged" if old == draft.entry else "updated"
-                trace = PublishedTrace.of(self.before, key, draft.entry.seeds, result.series, result.method)
+                trace = PublishedTrace(iris.trace(key), draft.entry.seeds, result.series, result.method)
                 self.publication.outcomes.append(Outcome(trace, status, draft.links))
                 # Edges only add to a trace, so gaining them need not disturb the piece that it is in.
                 if old and old.digest != draft.entry.digest:

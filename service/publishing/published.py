@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -30,11 +30,6 @@ class PublishedTrace:
     series: str
     method: str
 
-    @classmethod
-    def of(cls, state: State, key: str, seeds: Sequence[str], series: str, method: str) -> PublishedTrace:
-        """The trace with this key, under the state's base IRI."""
-        return cls(Iris(state.base_iri).trace(key), tuple(seeds), series, method)
-
     def to_json(self) -> dict[str, Any]:
         """The same, as plain data."""
         return {**asdict(self), "seeds": list(self.seeds)}
@@ -55,10 +50,14 @@ def key_of(state: State, iri: str) -> str:
     return iri.removeprefix(Iris(state.base_iri).trace(""))
 
 
-def listed(state: State, key: str) -> PublishedTrace:
-    """The trace that is stored under a key."""
-    piece = stored_traces(state)[key]
-    return PublishedTrace.of(state, key, piece.entries[key].seeds, piece.series, piece.settings["method"])
+def listed(state: State, keys: Iterable[str]) -> dict[str, PublishedTrace]:
+    """The traces that are stored under these keys, in the same order."""
+    held, iris = stored_traces(state), Iris(state.base_iri)
+    return {
+        key: PublishedTrace(iris.trace(key), piece.entries[key].seeds, piece.series, piece.settings["method"])
+        for key in keys
+        if (piece := held.get(key))
+    }
 
 
 def count_traces(workspace: Workspace) -> int:
@@ -70,15 +69,15 @@ def published_traces(workspace: Workspace, limit: int | None = 100, offset: int 
     """The published traces, oldest first."""
     state = workspace.state()
     keys = islice(stored_traces(state), offset, None if limit is None else offset + limit)
-    return [listed(state, key) for key in keys]
+    return list(listed(state, keys).values())
 
 
 def traces_of_subject(workspace: Workspace, subject: str) -> list[tuple[PublishedTrace, float]]:
     """The traces linked to the subject with this IRI, each with its link's score, best first."""
     rows = Embedded(open_store(workspace)).rows("publishing/subject_traces", subject=subject)
     state = workspace.state()
-    held, scores = stored_traces(state), {key_of(state, row["trace"]): row["score"] for row in rows}
-    return [(listed(state, key), score) for key, score in scores.items() if key in held]
+    scores = {key_of(state, row["trace"]): row["score"] for row in rows}
+    return [(trace, scores[key]) for key, trace in listed(state, scores).items()]
 
 
 def traces_with_word(
@@ -97,8 +96,8 @@ def traces_with_word(
         key, _, span = key_of(state, row["network"]).partition("/")
         cut = span.index("-", 1)
         periods[key].append(Period(int(span[:cut]), int(span[cut + 1 :])))
-    keys = sorted(periods.keys() & stored_traces(state).keys(), key=lambda key: (-len(periods[key]), key))
-    return [(listed(state, key), sorted(periods[key])) for key in keys[:limit]]
+    keys = sorted(periods, key=lambda key: (-len(periods[key]), key))
+    return [(trace, sorted(periods[key])) for key, trace in listed(state, keys[:limit]).items()]
 
 
 def find_trace(workspace: Workspace, iri: str) -> Recipe | None:
@@ -110,7 +109,7 @@ def find_trace(workspace: Workspace, iri: str) -> Recipe | None:
         return None
     if workspace.series(piece.series).fingerprint != piece.fingerprint:
         return None
-    return Recipe(iri, tuple(piece.entries[key].seeds), piece.series, Settings(**piece.settings))
+    return Recipe(iri, piece.entries[key].seeds, piece.series, Settings(**piece.settings))
 
 
 def published_iri(workspace: Workspace, trace: Trace) -> str | None:

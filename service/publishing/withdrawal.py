@@ -33,8 +33,8 @@ def withdraw(
         state = change.before
         candidates = {
             key: trace
-            for key in stored_traces(state)
-            if series in (None, (trace := listed(state, key)).series) and method in (None, trace.method)
+            for key, trace in listed(state, stored_traces(state)).items()
+            if series in (None, trace.series) and method in (None, trace.method)
         }
         if not candidates:
             raise NotFoundError(
