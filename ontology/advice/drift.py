@@ -124,7 +124,8 @@ def _moved(series: Series, group: list[tuple[OntologyClass, Use]], first: int, l
 
 
 def _stored(series: Series, ids: NDArray[np.integer], period: int) -> Vectors:
-    return series.vectors(period).take(series.rows(period)[ids], axis=0)
+    vectors: Vectors = series.vectors(period)[series.rows(period)[ids]]
+    return vectors
 
 
 def _neighbours(series: Series, vector: Vectors, period: int, use: Use) -> list[str]:

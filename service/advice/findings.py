@@ -16,11 +16,14 @@ from ontology.reading import Ontology, OntologyClass
 from service.charts import Figure, line_chart, timeline
 from tracer.passages import Passage
 from tracer.series import Period, Series
+from tracer.settings import Settings
 from tracer.trace import Trace
 from tracer.tracing import trace_many
 
 PASSAGES = 4
 _CHART_WIDTH = 560
+# A verdict is about what a term means now, so its trace starts from the latest period.
+_TRACING = Settings(size=7, backwards=True)
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,9 @@ def findings(
         _compared(series, advice.term, found[:1]) for advice, found in zip(advised, classes, strict=True)
     ]
     names = list(dict.fromkeys(name for group in compared for name in group))
-    traces = dict(zip(names, trace_many(series, [[_seed(series, name)] for name in names]), strict=True))
+    traces = dict(
+        zip(names, trace_many(series, [[_seed(series, name)] for name in names], _TRACING), strict=True)
+    )
     usage = usage_of(series)
     rates = {name: 1e6 * usage.find(name).counts / np.maximum(usage.totals, 1) for name in names}
     return [

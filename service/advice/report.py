@@ -12,8 +12,8 @@ from service.advice.result import Advised
 from service.html import render_report
 from tracer.series import Series
 
-# Each term's charts add about 40 kB, and a browser slows on a page much past ten megabytes.
-MOST_FINDINGS = 200
+# Each term's charts add about 55 kB, and a browser slows on a page much past ten megabytes.
+MOST_FINDINGS = 100
 
 
 def report_html(

@@ -39,7 +39,8 @@ CHANGES = Changes(
         NewSynonym(f"{EX}Crohn", "IBD", "broad"),
     ),
 )
-PREFIXES = f"@prefix ill: <{EX}> . @prefix owl: <{OWL}> . @prefix rdfs: <{RDFS}> . @prefix skos: <{SKOS}> . @prefix xl: <{XL}> ."
+NAMESPACES = {"ill": EX, "owl": OWL, "rdfs": RDFS, "skos": SKOS, "xl": XL}
+PREFIXES = "".join(f"@prefix {prefix}: <{iri}> . " for prefix, iri in NAMESPACES.items())
 SOURCES = {
     "owl": 'ill:Disease a owl:Class ; rdfs:label "disease"@en .',
     "untagged": 'ill:Disease a owl:Class ; rdfs:label "disease" .',

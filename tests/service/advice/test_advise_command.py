@@ -128,7 +128,7 @@ def test_the_report_stands_alone_shows_the_evidence_and_keeps_text_as_text(works
     page = BeautifulSoup((out / "index.html").read_text(encoding="utf-8"), "html.parser")
     assert not page.select("img, [src], link[rel=stylesheet]") and hostile in page.text
     evidence = page.select_one("#term-1")
-    assert len(evidence.select("svg.chart")) == 3
+    assert len(evidence.select("figure:has(svg.chart)")) == 3
     assert {mark.text.lower() for mark in evidence.select("blockquote mark")} == {"air force"}
     assert all(1900 < int(year.text) < 2030 for year in evidence.select("blockquote b"))
     assert rows_of(out / "review.csv")[1]["term"] == "'" + hostile
