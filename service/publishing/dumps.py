@@ -42,7 +42,10 @@ def filled_graphs(workspace: Workspace) -> list[str]:
 
 
 def _statements(workspace: Workspace, graphs: Sequence[str] | None, syntax: str) -> Iterator[Any]:
-    """Quads, or triples for a syntax without graphs. Refuses at once, so that a server can still answer with an error status."""
+    """Quads, or triples for a syntax without graphs.
+
+    Refuses at once, so that a server can still answer with an error status.
+    """
     if syntax not in FORMATS:
         raise InputError(f'There is no RDF syntax "{syntax}". Choose from: {", ".join(FORMATS)}.')
     filled = filled_graphs(workspace)
