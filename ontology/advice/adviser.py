@@ -12,7 +12,7 @@ from ontology.advice.calibration import FEWEST_USES, calibrate
 from ontology.advice.choice import Floats
 from ontology.advice.comparison import top
 from ontology.advice.index import Index
-from ontology.advice.names import Names
+from ontology.advice.names import Names, is_acronym
 from ontology.advice.reasons import OTHER_ROLE, Role, class_reasons, shown_signals, term_reasons
 from ontology.advice.records import Advice, Candidate, Evidence, Verdict
 from ontology.advice.signals import Measured, measure
@@ -61,7 +61,8 @@ class Adviser:
         return _abbreviation(advice, spelt, meanings.total() / definitions) if spelt else advice
 
     def _weighed(self, measured: Measured, evidence: Evidence) -> Advice:
-        if not measured.has_vector and not self.index.encoder and measured.signals["spelling"].max() < 0.4:
+        resembles = measured.signals["spelling"].max() >= 0.4 or measured.signals["initials"].any()
+        if not (measured.has_vector or resembles or self.index.encoder):
             summary = "Too little evidence: the series does not have the term, and no name resembles it."
             return Advice(
                 measured.term, "insufficient-evidence", None, (), replace(evidence, summary=summary)
@@ -77,6 +78,13 @@ class Adviser:
         role: Role = "parent" if p_new > 0.5 else "named"
         other: Role = "named" if p_new > 0.5 else "parent"
         classes = self._ranked(measured, by_role, role, other)
+        initialled = measured.signals["initials"].nonzero()[0]
+        if len(initialled) > 1 and is_acronym(measured.term) and not measured.long_forms:
+            fitting = [
+                self._candidate(measured, place, by_role["named"][place], "named") for place in initialled
+            ]
+            classes = _distinct(*classes, *sorted(fitting, key=lambda found: -found.score))
+            evidence = replace(evidence, ambiguous=True)
 
         leaning = f'a new {"class under" if role == "parent" else "name for"} "{classes[0].label}"'
         verdict: Verdict = "insufficient-evidence"

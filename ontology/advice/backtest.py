@@ -94,6 +94,16 @@ class Backtest:
             if pairs
         ]
 
+    @property
+    def first_class(self) -> tuple[float, float]:
+        """The mean score of the class listed first, and how often it was right."""
+        scores = [
+            outcome.advice.classes[0].score if outcome.advice.classes else 0 for outcome in self.outcomes
+        ]
+        return float(np.mean(scores)), float(
+            np.mean([_rank(outcome, ADVISER) == 1 for outcome in self.outcomes])
+        )
+
     def rows(self) -> list[dict[str, Any]]:
         """One row for each case. `rank` is the place of the first right class, if there is one."""
         return [
@@ -112,6 +122,7 @@ class Backtest:
             "leaves": self.count("leaf"),
             "scores": [asdict(score) for score in self.scores],
             "bands": [asdict(band) for band in self.bands],
+            "first_class": dict(zip(("score", "right"), self.first_class, strict=True)),
             "cases": self.rows(),
         }
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ontology.advice.cases import Case, find_cases, lot
+from ontology.advice.cases import Case, lot, possible_cases
 from ontology.advice.index import Index
 from ontology.advice.model import Example, Model
 from ontology.advice.signals import measure
@@ -20,8 +20,8 @@ FEWEST_USES = 5
 ENOUGH = 30
 """Of each kind, to refit the verdict."""
 MOST = 1500
-BORROWED_TRUST = 0.5
-"""Weights from another ontology, unchecked on this one, have their log odds halved."""
+BORROWED_TRUST = 0.8
+"""Weights from another ontology, unchecked on this one, have their log odds scaled by this."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,8 @@ def examples(index: Index, cases: Sequence[Case]) -> list[Example]:
 
 def calibrate(index: Index, ontology: Ontology) -> Calibration:
     shipped = Model(**json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))[setting(index)])
-    cases = sorted(find_cases(index.usage, ontology, FEWEST_USES), key=lambda case: lot(case.term))[:MOST]
+    attested = [case for case in possible_cases(ontology) if index.is_attested(case, FEWEST_USES)]
+    cases = sorted(attested, key=lambda case: lot(case.term))[:MOST]
     synonyms = sum(case.kind == "synonym" for case in cases)
     leaves = len(cases) - synonyms
     counted = f"{synonyms:,} of the ontology's synonyms and {leaves:,} of its leaves"

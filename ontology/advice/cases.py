@@ -37,11 +37,11 @@ def lot(text: str) -> int:
 
 def find_cases(usage: Usage, ontology: Ontology, min_uses: int = MIN_USES) -> list[Case]:
     """The synonyms and leaves that the series uses often enough, by class."""
-    return [case for case in _possible(ontology) if usage.is_attested(case.term, min_uses)]
+    return [case for case in possible_cases(ontology) if usage.is_attested(case.term, min_uses)]
 
 
-def _possible(ontology: Ontology) -> Iterator[Case]:
-    """Leaves out mere respellings, and names of several classes: hidden, they would still be known."""
+def possible_cases(ontology: Ontology) -> Iterator[Case]:
+    """Every synonym and leaf but mere respellings and names of several classes: hidden, they would still be known."""
     names = Names(ontology)
     for entry in ontology.active:
         label = unqualified(entry.label)

@@ -44,14 +44,13 @@ class Options:
 
 
 def fit(choices: Sequence[tuple[Options, NDArray[np.bool_]]], prior: Weights, strength: float) -> Weights:
-    """The weights under which a right option is likeliest to be picked, held near `prior`.
+    """The weights under which a right option is likeliest to be picked, held near `prior`. Each choice needs one.
 
     Moving a weight by one standard deviation of its signal costs `strength` / 2 in log-likelihood,
     so a few choices barely move the weights, and many move them freely.
     """
     from scipy.optimize import minimize
 
-    choices = [(options, right) for options, right in choices if right.any()]
     if not choices:
         return prior
     names = choices[0][0].names

@@ -29,7 +29,7 @@ class Comparison:
     def __init__(
         self, index: Index, views: Mapping[str, Floats], visible: NDArray[np.bool_], wanted: Floats
     ) -> None:
-        self._index = index
+        self._index, self._views = index, views
         self._by_class = {view: index.best(np.maximum(values, 0) * visible) for view, values in views.items()}
         self._present = visible[index.starts[:-1]].astype(np.float32)
         self._children = index.children @ self._present
@@ -74,6 +74,7 @@ class Comparison:
         signals: Signals = {view: values[shortlist] for view, values in self._by_class.items()}
         for column, view in enumerate(views):
             signals |= {f"{view}_{kin}": values[:, column] for kin, values in around.items()}
+            signals[f"{view}_label"] = np.maximum(self._views[view][self._labels], 0)
             ahead = len(shortlist) - np.sort(signals[view]).searchsorted(signals[view], side="right")
             signals[f"{view}_rank"] = (signals[view] > 0) / np.sqrt(1 + ahead)
         return signals

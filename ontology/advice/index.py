@@ -81,6 +81,13 @@ class Index:
         """For each class, the highest value among its names."""
         return np.maximum.reduceat(by_name, self.starts[:-1])
 
+    def is_attested(self, case: Case, min_uses: int) -> bool:
+        """As `Usage.is_attested`, without searching the texts again."""
+        row = self._rows[self.places[case.iri], identity(case.term)]
+        return bool(
+            self.names.uses[row] >= min_uses if self.usage.has_counts else self.names.contexts[row].any()
+        )
+
     def visible(self, case: Case | None) -> NDArray[np.bool_]:
         """The names left when a case is taken out, so that it can be asked about as if it were new."""
         visible = np.ones(len(self.owners), dtype=bool)

@@ -51,9 +51,11 @@ class Model:
 
     def ranking_from(self, examples: Sequence[Example]) -> Model:
         """This model, with its two rankings moved as far as the examples warrant."""
-        synonyms = [(e.measured.signals, e.right) for e in examples if e.case.kind == "synonym"]
+        synonyms = [_or_none(e.measured.signals, e.right) for e in examples if e.case.kind == "synonym"]
         model = replace(self, synonym=fit(synonyms, self.synonym, RANKING_STRENGTH))
-        leaves = [(model._as_parents(e.measured)[1], e.right) for e in examples if e.case.kind == "leaf"]
+        leaves = [
+            _or_none(model._as_parents(e.measured)[1], e.right) for e in examples if e.case.kind == "leaf"
+        ]
         return replace(model, parent=fit(leaves, self.parent, RANKING_STRENGTH))
 
     def verdict_from(self, examples: Sequence[Example]) -> Model:
@@ -77,7 +79,7 @@ class Model:
 
     def _as_parents(self, measured: Measured) -> tuple[Floats, Options]:
         """A new class's parent is often the parent of the class that it would be taken to name."""
-        named = measured.signals.chances(self.synonym)
+        named = _with_none(measured.signals).chances(self.synonym)[:-1]
         child = measured.children @ named
         kin = {
             "named": np.sqrt(named),
@@ -91,7 +93,7 @@ class Model:
 
     def _choices(self, measured: Measured) -> tuple[Floats, Floats, Options]:
         named, parents = self._as_parents(measured)
-        parent = parents.chances(self.parent)
+        parent = _with_none(parents).chances(self.parent)[:-1]
         signals = measured.signals
         summary = {
             "bias": 1,
@@ -105,9 +107,21 @@ class Model:
         else:
             summary |= {"network": 0, "network_margin": 0, "own_cluster": 0}
         # Each signal as it stands for the class that the term would name.
-        summary |= {
-            f"named_{name}": value for name, value in zip(signals.names, named @ signals.values, strict=True)
-        }
+        expected = named @ signals.values / max(named.sum(), 1e-30)
+        summary |= {f"named_{name}": value for name, value in zip(signals.names, expected, strict=True)}
         # The first option, "synonym", is all zeros, which makes the choice a logistic regression.
         values = np.array([[0] * len(summary), list(summary.values())], dtype=np.float32)
         return named, parent, Options(tuple(summary), values)
+
+
+def _with_none(options: Options) -> Options:
+    """One more option, "none of these", so that the least bad of a poor shortlist does not look like a good one."""
+    values = np.zeros((len(options.values) + 1, len(options.names) + 1), dtype=np.float32)
+    values[:-1, :-1] = options.values
+    # Large, so that the penalty on weights hardly holds this one back.
+    values[-1, -1] = 10
+    return Options((*options.names, "none"), values)
+
+
+def _or_none(options: Options, right: NDArray[np.bool_]) -> tuple[Options, NDArray[np.bool_]]:
+    return _with_none(options), np.append(right, not right.any())

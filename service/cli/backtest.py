@@ -54,6 +54,10 @@ def command(workspace: Workspace, ontology: Path, output_format: str, **options:
         map(astuple, result.scores),
         title=f"Hidden synonyms: {synonyms:,}. Hidden leaves: {leaves:,}.",
     )
+    claimed, right = result.first_class
+    click.echo(
+        f"\nThe class listed first had a mean score of {claimed:.2f}, and {right:.2f} of them were right."
+    )
     if bands := result.bands:
         click.echo()
         print_table(
