@@ -11,6 +11,7 @@ from service.catalogue.holdings import (
     subjects,
 )
 from service.catalogue.identifiers import bnb_iri
+from service.catalogue.lcsh import natural_order
 from service.catalogue.records import LCSH, Serial, Subject
 from service.catalogue.sources import Source, add_catalogue, catalogue_sources, remove_source
 from service.catalogue.titles import DEFAULT_PATTERNS, main_title, title_phrase, with_patterns
@@ -29,6 +30,7 @@ __all__ = [
     "catalogue_sources",
     "lcsh_headings",
     "main_title",
+    "natural_order",
     "phrases",
     "remove_source",
     "serials",

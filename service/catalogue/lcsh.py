@@ -16,12 +16,22 @@ _HEADING, _VARIANT, _REORDERED = range(3)
 _INVERTED = re.compile(r"([^,()]+), ((?:(?! and | etc)[^,()])+)")
 
 
+def natural_order(heading: str) -> str:
+    """An inverted heading as running text has it; any other as it is.
+
+    >>> natural_order("Education, Medical"), natural_order("Ethics")
+    ('Medical Education', 'Ethics')
+    """
+    inverted = None if "--" in heading else _INVERTED.fullmatch(heading)
+    return f"{inverted[2]} {inverted[1]}" if inverted else heading
+
+
 def _keys(label: str, kind: int) -> Iterator[tuple[str, int]]:
-    """The label case-folded, and in natural order too if it is inverted, as "Education, Medical" is."""
+    """The label case-folded, and in natural order too if it is inverted."""
     folded = label.casefold()
     yield folded, kind
-    if "--" not in folded and (inverted := _INVERTED.fullmatch(folded)):
-        yield f"{inverted[2]} {inverted[1]}", kind + _REORDERED
+    if (natural := natural_order(folded)) != folded:
+        yield natural, kind + _REORDERED
 
 
 def write_list(path: Path, authorities: Iterable[Authority]) -> None:

@@ -6,6 +6,7 @@ into subjects, and is made anew whenever a source comes or goes.
 
 from __future__ import annotations
 
+import gc
 import hashlib
 import json
 import os
@@ -128,6 +129,9 @@ def _add(
     others = {other: _summary(folder) for other, folder in _folders(change.state()).items()}
     parts = dict(change.parts)
     source = _write(graphs.add_piece(change, GRAPH, _SOURCE + name), name, entries, reading, sample)
+    if source.serials > 100_000:
+        # Python's spare tuples pin most of the memory that reading took, and indexing needs it next.
+        gc.collect()
     reading.skipped.report(f"records of {name}")
     reading.left_out.report(f"in {name}")
     if not (source.serials or source.headings or source.lcsh_headings):
