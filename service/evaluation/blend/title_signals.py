@@ -1,6 +1,8 @@
 """Signals from the phrase, from earlier titles and from spelling."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
@@ -85,19 +87,21 @@ def spelling_signals(vocabulary: Vocabulary, evidence: Evidence) -> Signals:
     return signals
 
 
-def _stems(word: str) -> Iterator[str]:
-    return (word[:length] for length in range(min(4, len(word)), min(8, len(word)) + 1))
+@lru_cache(maxsize=1 << 16)
+def _stems(word: str) -> Sequence[str]:
+    return [word[:length] for length in range(min(4, len(word)), min(8, len(word)) + 1)]
 
 
-def _pieces(word: str) -> Iterator[str]:
+@lru_cache(maxsize=1 << 16)
+def _pieces(word: str) -> Sequence[str]:
     marked = f"<{word}>"
-    return (marked[start : start + 4] for start in range(max(1, len(marked) - 3)))
+    return list(dict.fromkeys(marked[start : start + 4] for start in range(max(1, len(marked) - 3))))
 
 
-def _spellings(vocabulary: Vocabulary, parts_of: Callable[[str], Iterator[str]]) -> csr_array:
+def _spellings(vocabulary: Vocabulary, parts_of: Callable[[str], Sequence[str]]) -> csr_array:
     """A unit row per word over its parts, in which parts that many words have, such as "logy", count less."""
-    parts = [list(dict.fromkeys(parts_of(word))) for word in vocabulary.words]
-    index = {part: place for place, part in enumerate(dict.fromkeys(p for each in parts for p in each))}
+    parts = list(map(parts_of, vocabulary.words))
+    index = {part: place for place, part in enumerate(dict.fromkeys(chain.from_iterable(parts)))}
     rows = incidence(parts, index)
     rarity = np.log((vocabulary.pool + 2) / (rows[: vocabulary.pool].sum(axis=0) + 1))
     return sparse_unit_rows(csr_array(rows @ diags_array(rarity)))
