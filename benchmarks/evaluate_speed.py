@@ -16,7 +16,6 @@ import tempfile
 from pathlib import Path
 
 from processes import CONCEPTRACE, timed
-
 from service import Workspace
 from service.catalogue import add_catalogue
 from service.cli.output import print_table

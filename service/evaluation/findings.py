@@ -49,7 +49,7 @@ def findings(summary: Summary) -> Iterator[str]:
             f"{signed(added['recall_new'])} in recall_new."
         )
     if summary.sample:
-        yield "The sample catalogue is model-compiled and unverified: these scores are no results."
+        yield "The sample catalogue is model-compiled and unverified: quote none of these scores."
     if group.subjects < FEWEST_SUBJECTS:
         yield f"There are fewer than {FEWEST_SUBJECTS} subjects, so the intervals may be too narrow."
 

@@ -125,7 +125,7 @@ class Summary:
     """Identifies the series' content, so that scores are not taken for a retrained series'."""
     source: str
     sample: bool
-    """Whether the serials are the demo's, whose scores are no results."""
+    """Whether the serials are the demo's, whose scores are not to be quoted."""
     gold: Gold
     size: int
     methods: tuple[MethodInfo, ...]
