@@ -23,11 +23,13 @@ def additions(old, new):
     names = Names(old)
 
     def counterparts(entry):
-        found = next(filter(None, map(names.known, entry.names)), ())
-        return tuple(match.iri for match in found if not match.deprecated)
+        """There may be several: the earlier release has both "LLM" and "Large Language Model"."""
+        return tuple(
+            {match.iri: None for name in entry.names for match in names.known(name) if not match.deprecated}
+        )
 
     def nearest_old(iri):
-        """A new class may stand under another new class."""
+        """A new class may stand under another. In a wholly new branch it has no parent to find."""
         entry = new.by_iri[iri]
         return counterparts(entry) or tuple(
             found for parent in entry.parents for found in nearest_old(parent)
@@ -39,7 +41,7 @@ def additions(old, new):
             found = [Case(unqualified(name), "synonym", entry.iri, same) for name in entry.names]
         else:
             found = [Case(unqualified(entry.label), "leaf", entry.iri, nearest_old(entry.iri))]
-        cases |= {identity(case.term): case for case in found if case.answers and case.term not in names}
+        cases |= {identity(case.term): case for case in found if case.term not in names}
     return list(cases.values())
 
 
@@ -50,6 +52,8 @@ def later_release(series, old, new, encoder, min_uses):
 
 def show(title, result):
     print(f"\n{title}: {result.count('synonym')} synonyms, {result.count('leaf')} new classes")
+    if orphans := sum(not outcome.case.answers for outcome in result.outcomes):
+        print(f"{orphans} of these have no parent to find, and are left out of the top 5")
     print(f"{'':20}{'class top 5':>14}{'parent top 5':>14}{'AUC':>8}")
     for score in result.scores:
         synonym, parent, auc = (

@@ -10,11 +10,11 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from processes import CONCEPTRACE, timed
 from rdflib import RDF, SKOS, Graph, Literal, URIRef
 
 from ontology.advice import Names
 from ontology.reading import Ontology, read_ontology
+from processes import CONCEPTRACE, timed
 from service.workspace import Workspace
 
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-
 from ontology.advice.calibration import FEWEST_USES, calibrate
 from ontology.advice.choice import Floats
 from ontology.advice.comparison import top
@@ -78,13 +77,13 @@ class Adviser:
         role: Role = "parent" if p_new > 0.5 else "named"
         other: Role = "named" if p_new > 0.5 else "parent"
         classes = self._ranked(measured, by_role, role, other)
-        initialled = measured.signals["initials"].nonzero()[0]
-        if len(initialled) > 1 and is_acronym(measured.term) and not measured.long_forms:
+        initialled = measured.signals["initials"].nonzero()[0].tolist()
+        if is_acronym(measured.term) and not measured.long_forms:
             fitting = [
                 self._candidate(measured, place, by_role["named"][place], "named") for place in initialled
             ]
             classes = _distinct(*classes, *sorted(fitting, key=lambda found: -found.score))
-            evidence = replace(evidence, ambiguous=True)
+            evidence = replace(evidence, ambiguous=len(fitting) > 1)
 
         leaning = f'a new {"class under" if role == "parent" else "name for"} "{classes[0].label}"'
         verdict: Verdict = "insufficient-evidence"

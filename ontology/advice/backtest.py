@@ -202,6 +202,5 @@ def _rank(outcome: Outcome, method: str) -> int | None:
 
 
 def _found(outcomes: Sequence[Outcome], method: str) -> float | None:
-    return (
-        sum(_rank(outcome, method) is not None for outcome in outcomes) / len(outcomes) if outcomes else None
-    )
+    ranks = [_rank(outcome, method) for outcome in outcomes if outcome.case.answers]
+    return sum(rank is not None for rank in ranks) / len(ranks) if ranks else None

@@ -20,8 +20,8 @@ FEWEST_USES = 5
 ENOUGH = 30
 """Of each kind, to refit the verdict."""
 MOST = 1500
-BORROWED_TRUST = 0.8
-"""Weights from another ontology, unchecked on this one, have their log odds scaled by this."""
+CAUTION = 0.8
+"""Scales a verdict's log odds. A case left out alone is easier than a term from a part that the ontology lacks."""
 
 
 @dataclass(frozen=True)
@@ -53,19 +53,16 @@ def calibrate(index: Index, ontology: Ontology) -> Calibration:
     synonyms = sum(case.kind == "synonym" for case in cases)
     leaves = len(cases) - synonyms
     counted = f"{synonyms:,} of the ontology's synonyms and {leaves:,} of its leaves"
-    borrowed = replace(shipped, trust=shipped.trust * BORROWED_TRUST)
     if len(cases) < ENOUGH:
-        note = (
-            f"The series uses only {counted}, so weights fitted to the UNESCO thesaurus stand in, cautiously."
-        )
-        return Calibration(borrowed, (), note)
-    found = examples(index, cases)
-    if min(synonyms, leaves) < ENOUGH:
+        model, cases = shipped, []
+        note = f"The series uses only {counted}, so weights fitted to the UNESCO thesaurus stand in."
+    elif min(synonyms, leaves) < ENOUGH:
+        model = shipped.ranking_from(examples(index, cases))
         note = (
             f"Classes are ranked as calibrated on {counted}. That is too few for the verdicts, "
-            "so weights fitted to the UNESCO thesaurus stand in, cautiously."
+            "so weights fitted to the UNESCO thesaurus stand in."
         )
-        return Calibration(borrowed.ranking_from(found), tuple(cases), note)
-    return Calibration(
-        shipped.ranking_from(found).verdict_from(found), tuple(cases), f"Calibrated on {counted}."
-    )
+    else:
+        found = examples(index, cases)
+        model, note = shipped.ranking_from(found).verdict_from(found), f"Calibrated on {counted}."
+    return Calibration(replace(model, trust=model.trust * CAUTION), tuple(cases), note)

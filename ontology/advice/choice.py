@@ -31,7 +31,8 @@ class Options:
         return Options(self.names + other.names, np.hstack([self.values, other.values]))
 
     def scores(self, weights: Weights) -> Floats:
-        return self.values @ np.array([weights.get(name, 0.0) for name in self.names])
+        scores: Floats = self.values @ np.array([weights.get(name, 0.0) for name in self.names])
+        return scores
 
     def chances(self, weights: Weights) -> Floats:
         """
@@ -40,7 +41,8 @@ class Options:
         """
         scores = self.scores(weights)
         odds: Floats = np.exp(scores - scores.max())
-        return odds / odds.sum()
+        odds /= odds.sum()
+        return odds
 
 
 def fit(choices: Sequence[tuple[Options, NDArray[np.bool_]]], prior: Weights, strength: float) -> Weights:

@@ -61,13 +61,13 @@ class Comparison:
         """Each view of the class itself, and of those below, above and beside it."""
         index, shortlist = self._index, self.shortlist
         views = [view for view in self._by_class if not view.endswith("_apart")]
-        own = np.column_stack([self._by_class[view] for view in views])
+        own: NDArray[np.float32] = np.column_stack([self._by_class[view] for view in views])
         children = index.children @ own / (self._children[:, None] + 0.5)
         above, count = index.parents[shortlist], np.maximum(self._parents[shortlist, None], 1)
         around = {
             "children": children[shortlist],
             # A high power makes a sum behave like a maximum.
-            "best_child": (index.children[shortlist] @ (own * own * own) ** 2) ** (1 / 6),
+            "best_child": np.power(index.children[shortlist] @ np.square(own * own * own), 1 / 6),
             "parents": above @ own / count,
             "siblings": above @ children / count,
         }
@@ -97,7 +97,7 @@ class Comparison:
             pairings["encoded"] = np.maximum(asked.encoded_words[own] @ names.encoded_words[held].T, 0)
         own_weights = asked.word_weights[own] / asked.word_weights[own].sum()
         other_weights = names.word_weights[other] / names.word_weights[other].sum(axis=1, keepdims=True)
-        signals = {}
+        signals: Signals = {}
         for kind, pairs in pairings.items():
             grid = pairs.astype(np.float32)[:, places.reshape(other.shape)]
             for_own, for_other = grid.max(axis=2), grid.max(axis=0)

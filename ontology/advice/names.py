@@ -96,10 +96,7 @@ def is_acronym(name: str) -> bool:
 
 def identity(name: str) -> str:
     """What all spellings of a name share. "AIDS" is no plural of "aid", and "C++" is not "C"."""
-    if is_acronym(name):
-        words = name_words(_PLURAL_ACRONYM.sub("", name))
-    else:
-        words = list(name_key(name))
+    words = name_words(_PLURAL_ACRONYM.sub("", name)) if is_acronym(name) else list(name_key(name))
     # "data set" is "dataset", but "type 1 2" is not "type 12".
     joined = re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words).replace(".", " "))
     return joined + "".join(sign for sign in name if sign in "+#")

@@ -45,7 +45,7 @@ class Mentions:
         order = np.argsort(every[:, 0], kind="stable")
         self._first, self._last = every[order, 0], every[order, 1]
         self._names = np.repeat(np.arange(len(spans), dtype=np.int32), [len(rows) for rows in spans])[order]
-        self._cues = {
+        self._cues: dict[tuple[str, ...], list[list[int]]] = {
             cues: [[texts.index.get(word, -1) for word in cue.split()] for cue in cues]
             for cues in (_EXAMPLE_CUES, _KIND_CUES, _ALIAS_CUES, ("and", "or"))
         }
@@ -91,7 +91,8 @@ class Mentions:
                 rows = np.flatnonzero(tokens[:, 0] == cue[0])
                 fits = (gap[rows] >= len(cue)) & (gap[rows] <= len(cue) + slack)
                 hits[rows[fits & (tokens[rows, : len(cue)] == cue).all(axis=1)]] = True
-            return hits & unbroken
+            hits &= unbroken
+            return hits
 
         example, kind = cued(_EXAMPLE_CUES, LIST_LENGTH), cued(_KIND_CUES, 1)
         return {

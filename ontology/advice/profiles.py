@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ontology.advice.usage import Usage, Use
 from ontology.advice.wording import TfIdf, head_last, stem
-from tracer.contexts import unit_rows
+from tracer.series import unit_rows
 
 if TYPE_CHECKING:
     from ontology.advice.encoder import Encoder

@@ -44,8 +44,8 @@ class Evidence:
 class Advice:
     """The verdict on one term.
 
-    `classes` holds the five best: those it would name, for a synonym, and its parents, for a
-    new class, the first of them in the role that `p_new_class` favours. `p_new_class` is 0 for a known term, and None where nothing supports an estimate.
+    `classes` holds the five best. The first is the parent where `p_new_class` is above 0.5, and otherwise
+    the class that the term would name. `p_new_class` is 0 for a known term, and None where there are no classes.
     """
 
     term: str

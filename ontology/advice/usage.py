@@ -11,9 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontology.advice.names import fold, is_acronym, name_key
-from tracer.contexts import unit_rows
 from tracer.derived import derived
-from tracer.series import Series, Vectors
+from tracer.series import Series, Vectors, unit_rows
 from tracer.text import STOP_WORDS, join_words
 from tracer.texts import Mark, Texts, open_texts
 

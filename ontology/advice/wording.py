@@ -63,9 +63,9 @@ class TfIdf:
         spread = Counter(piece for row in pieces for piece in row)
         self._columns = dict(zip(spread, range(len(spread)), strict=True))
         # The last weight is that of a piece which none of the texts has.
-        self._weights = (1 + np.log((len(texts) + 1) / (np.array([*spread.values(), 0]) + 1))).astype(
-            np.float32
-        )
+        self._weights: Vectors = (
+            1 + np.log((len(texts) + 1) / (np.array([*spread.values(), 0]) + 1))
+        ).astype(np.float32)
         self._by_piece = csr_array(self._rows(pieces).T)
 
     def weights(self, pieces: Sequence[str]) -> NDArray[np.float32]:
@@ -74,7 +74,9 @@ class TfIdf:
 
     def cosines(self, texts: Sequence[str]) -> Vectors:
         """A row for each of `texts`, with a column for each of the fixed ones."""
-        return (self._rows([dict.fromkeys(self._split(text)) for text in texts]) @ self._by_piece).toarray()
+        rows = self._rows([dict.fromkeys(self._split(text)) for text in texts])
+        cosines: Vectors = (rows @ self._by_piece).toarray()
+        return cosines
 
     def _rows(self, pieces: Sequence[dict[str, None]]) -> csr_array[np.float32]:
         columns = np.array([self._columns.get(piece, -1) for row in pieces for piece in row], dtype=np.int32)

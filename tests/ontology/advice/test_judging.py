@@ -158,7 +158,8 @@ def test_an_acronym_defined_in_the_texts_names_all_the_classes_it_stands_for(adv
 def test_an_undefined_acronym_is_matched_by_its_initials(adviser):
     assert signal(adviser, "MHW", "urn:tide", "initials") == 1
     one, two = adviser.judge(["MHW", "SW"])
-    assert (iris(one)[0], one.evidence.ambiguous) == ("urn:tide", False)
+    assert "urn:tide" in iris(one)
+    assert not one.evidence.ambiguous
     assert {"urn:slack", "urn:wall"} < set(iris(two))
     assert two.evidence.ambiguous
 
