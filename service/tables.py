@@ -1,7 +1,6 @@
-"""The one reader of tables: CSV, TSV, xlsx and JSON Lines, as people save them."""
+"""The one reader of tables: CSV, TSV, xlsx and JSON, as people save them."""
 
 import csv
-import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from service.files import open_text, plain_name
+from service.json_records import Record, cell_text, json_array, json_lines
 from service.sheets import unguarded
 from service.workbooks import WORKBOOK_SUFFIXES, worksheets
 from tracer.errors import InputError, LimitError
@@ -77,8 +77,11 @@ def read_table(
     with open_text(path) as stream:
         lines = _lines(stream, path)
         head = list(islice(lines, HEADER_WITHIN_LINES))
-        if "".join(line.strip()[:1] for line in head).startswith("{"):
-            yield from _json_rows(chain(head, lines), path, wanted)
+        opening = "".join(line[:100] for line in head)
+        if re.match(r"\s*\[\s*\{", opening):
+            yield from _json_rows(json_array(chain(head, lines), path), path, wanted)
+        elif re.match(r"\s*\{", opening) or plain_name(path).suffix.lower() in (".jsonl", ".ndjson"):
+            yield from _json_rows(json_lines(chain(head, lines), path), path, wanted)
         else:
             delimiter = max(DELIMITERS, key=lambda mark: _best_header(_split(head, mark), wanted)[1])
             yield from _rows(_delimited(chain(head, lines), delimiter, path), path, wanted)
@@ -216,33 +219,19 @@ def _rows(rows: Iterator[Cells], path: Path, wanted: _Wanted) -> Iterator[Row]:
         )
 
 
-def _json_rows(lines: Iterator[str], path: Path, wanted: _Wanted) -> Iterator[Row]:
+def _json_rows(records: Iterator[Record], path: Path, wanted: _Wanted) -> Iterator[Row]:
     blank = dict.fromkeys(wanted.columns, "")
     keys: tuple[str, ...] = ()
     found: dict[str, int] = {}
     seen: dict[str, None] = {}
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line, strict=False)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            raise InputError(
-                f"{path}, line {number}: this is not one whole JSON object. Is the file cut off?"
-            )
+    for number, record in records:
         if tuple(record) != keys:
             keys = tuple(record)
             found = wanted.found_in(keys)
             seen |= dict.fromkeys(keys[:100] if len(seen) < 10_000 else ())
         if number == 10_000:  # Records may each lack a key; so many in a row mean a wrong name.
             wanted.check(list(seen), path)
-        yield Row(number, blank | {field: _json_text(record[keys[at]]) for field, at in found.items()})
+        yield Row(number, blank | {field: cell_text(record[keys[at]]) for field, at in found.items()})
+    if not seen:
+        raise InputError(f"{path} is empty.")
     wanted.check(list(seen), path)
-
-
-def _json_text(value: object) -> str:
-    if isinstance(value, list):
-        return " | ".join(str(part).strip() for part in value if part is not None)
-    return "" if value is None else str(value).strip()

@@ -50,6 +50,7 @@ FORMS = {
     "names.csv": written(header=(" First_Year ", "TEXT")),
     "packed.csv.gz": gzip.compress(written().encode()),
     "lines.jsonl": JSON_LINES.encode("utf-8-sig"),
+    "list.json": json.dumps([{"year": year, "text": text + "\ud83d"} for year, text in EXPECTED], indent=1),
     "lines.jsonl.xz": lzma.compress(JSON_LINES.encode()),
 }
 
