@@ -1,15 +1,14 @@
 """Reading users' files, compressed or not, and writing files whole."""
 
 import io
-import lzma
 import os
 import secrets
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TextIO
 
+from tracer.damage import naming_damage
 from tracer.errors import InputError
 
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
@@ -47,15 +46,8 @@ def open_binary(path: Path) -> Iterator[IO[bytes]]:
         raise InputError(f"There is no file {path}.")
     if path.is_dir():
         raise InputError(f"{path} is a folder, and a file is needed here.")
-    try:
-        with xopen(path, "rb", threads=0) as stream:
-            yield stream
-    except EOFError:
-        raise InputError(f"{path} is cut off before its end. Copy or download it again.") from None
-    except (OSError, lzma.LZMAError, zlib.error) as error:
-        if getattr(error, "errno", None):  # The system's own errors have a number; decompressors' have none.
-            raise
-        raise InputError(f"{path} is damaged: {error}.") from None
+    with naming_damage(path), xopen(path, "rb", threads=0) as stream:
+        yield stream
 
 
 @contextmanager

@@ -5,8 +5,9 @@ functions that make them are `tracer.tracing.trace` and `trace_many`, `tracer.st
 `tracer.neighbours.neighbours`.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from tracer.lazy import lazy_names
 
 _HOMES = {
     "errors": ["ConceptraceError"],
@@ -35,9 +36,4 @@ if TYPE_CHECKING:
     from tracer.trace import Traces as Traces
 else:
     __all__ = [name for names in _HOMES.values() for name in names]
-
-    def __getattr__(name: str) -> object:
-        for module, names in _HOMES.items():
-            if name in names:
-                return getattr(import_module(f"tracer.{module}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    __getattr__ = lazy_names(__name__, _HOMES)

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import re
-import zlib
 from collections import Counter, defaultdict
 from dataclasses import replace
-from lzma import LZMAError
 from os import PathLike
 from pathlib import Path
 from urllib.parse import unquote
@@ -30,6 +28,7 @@ from ontology.reading.statements import (
     Statements,
 )
 from ontology.reading.syntaxes import parse
+from tracer.damage import naming_damage
 from tracer.errors import InputError, LimitError
 from tracer.progress import note
 
@@ -64,10 +63,10 @@ def read_ontology(path: str | PathLike[str], language: str = "en", imports: bool
 
 def _content(path: Path) -> bytes:
     try:
-        with xopen(path, "rb", threads=0) as source:
+        with naming_damage(path), xopen(path, "rb", threads=0) as source:
             content = source.read(MAX_BYTES + 1)
-    except (OSError, EOFError, LZMAError, zlib.error) as error:
-        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', '') or error}") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}") from None
     if len(content) > MAX_BYTES:
         raise LimitError(f"{path.name} holds more than {MAX_BYTES:,} bytes. Extract a module of it.")
     return bytes(content)

@@ -6,6 +6,7 @@ from service.evaluation.evaluation import Evaluation
 from service.evaluation.predictor import Evidence, Predictor, Question
 from service.evaluation.results import METRICS, SubjectResult, SubjectScores, Summary
 from service.evaluation.stored import ranked_subjects, remove_evaluation_of, stored_subject, stored_summary
+from tracer.lazy import lazy_names
 
 __all__ = [
     "METRICS",
@@ -26,11 +27,5 @@ __all__ = [
 if TYPE_CHECKING:
     from service.evaluation.run import evaluate
 else:
-
-    def __getattr__(name: str) -> object:
-        # Lazy, so that reading a stored evaluation loads neither pandas nor scipy.
-        if name == "evaluate":
-            from service.evaluation.run import evaluate
-
-            return evaluate
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    # Reading a stored evaluation then loads neither pandas nor scipy.
+    __getattr__ = lazy_names(__name__, {"run": ["evaluate"]})

@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING
 
 from ontology.links import SubjectLink
 from ontology.namespaces import LOCAL
-from service.publishing.naming import Names, Naming, link_to, natural_order
+from service.catalogue import natural_order
+from service.publishing.naming import Names, Naming, link_to
 from tracer.text import as_term, is_content_word
 
 if TYPE_CHECKING:

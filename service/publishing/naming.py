@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from ontology.links import Basis, SubjectLink
 from service import catalogue
-from service.catalogue import Serial, Subject
+from service.catalogue import Serial, Subject, natural_order
 from service.graphs import pieces
 from service.publishing.pieces import HEADINGS
 from tracer.text import as_term, is_content_word, join_words, tokenise
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 LEAST_TITLES = 3
 LEAST_TITLE_SHARE = 0.6
 _LONGEST_TERM = 3
-_INVERTED = re.compile(r"([^,()]+), ((?:(?! and | etc)[^,()])+)")
 
 
 @dataclass(frozen=True)
@@ -63,16 +62,6 @@ def link_to(subject: Subject, score: float, basis: Basis, words: Sequence[str], 
 def heading_link(subject: Subject, seeds: Sequence[str]) -> SubjectLink:
     """The link of a trace that was grown from the subject's heading."""
     return link_to(subject, 1.0, "heading", seeds, f'Traced from the heading "{subject.label}".')
-
-
-def natural_order(heading: str) -> str:
-    """An inverted heading as running text has it.
-
-    >>> natural_order("Education, Medical"), natural_order("Ethics")
-    ('Medical Education', 'Ethics')
-    """
-    inverted = _INVERTED.fullmatch(heading)
-    return f"{inverted[2]} {inverted[1]}" if inverted else heading
 
 
 def spellings(term: str) -> list[str]:

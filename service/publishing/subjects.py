@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from ontology.links import SubjectLink
 from service import catalogue
-from service.publishing.naming import heading_link, link_to, natural_order, singulars
+from service.catalogue import natural_order
+from service.publishing.naming import heading_link, link_to, singulars
 from tracer.errors import InputError, LimitError, NotFoundError
 from tracer.progress import Skipped
 from tracer.seeds import periods_with, resolve_exclusions, resolve_seed

@@ -15,6 +15,7 @@ from waitress.server import create_server
 
 from service.graphs import store_folder
 from service.limits import Limits
+from service.publishing.naming import Names
 from service.web.app import MOST_BODY_BYTES, ROOM, create_app
 from service.workspace import Workspace
 from tracer.errors import InputError
@@ -50,8 +51,14 @@ def serve(
             signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         with closing(app.extensions["conceptrace"].pool) as pool:
             pool.warm_up()
+            threading.Thread(target=_warm_up, args=[workspace], daemon=True).start()
             on_ready(address + urlsplit(workspace.state().base_iri).path[1:])
             server.run()
+
+
+def _warm_up(workspace: Workspace) -> None:
+    """Index the catalogue for subject links before the first trace page needs them."""
+    Names(workspace)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,9 +1,7 @@
 """The files of a folder or a zip, read where they lie. Nothing is ever unpacked to disk."""
 
 import io
-import lzma
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +9,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
+from tracer.damage import naming_damage
 from tracer.errors import InputError, LimitError
 
 MOST_FILES = 100_000
@@ -32,17 +31,13 @@ class Member:
         from xopen import xopen
 
         try:
-            with self.raw() as raw:
+            with naming_damage(self.name), self.raw() as raw:
                 compressed = self.name.suffix.lower() in _COMPRESSED
                 stream = xopen(cast(io.BufferedReader, raw), "rb", threads=0) if compressed else raw
                 with io.BufferedReader(cast(io.RawIOBase, stream), 1 << 20) as buffered:
                     yield buffered
-        except EOFError:
-            raise InputError(f"{self.name} is cut off before its end. Copy or download it again.") from None
-        except (OSError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, NotImplementedError) as error:
-            if getattr(error, "errno", None):
-                raise
-            raise InputError(f"{self.name} is damaged: {error}.") from None
+        except NotImplementedError as error:
+            raise InputError(f"{self.name} cannot be unpacked here: {error}. Unzip it first.") from None
 
 
 @contextmanager
