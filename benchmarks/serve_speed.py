@@ -33,7 +33,10 @@ from service.graphs import open_store
 
 CLIENTS = 8
 HEADERS = {"Content-Type": "application/x-www-form-urlencoded", "Accept": "text/csv"}
-JOINS = ("companions", "edges", "subject_words", "successors", "swaps", "word_concepts")
+JOINS = {
+    "joins from one word": ("companions", "edges", "subject_words", "successors", "swaps", "word_concepts"),
+    "joins over the whole store": ("failing_subjects", "lost_seeds", "subjects", "traces"),
+}
 
 
 def rdflib_server(dump, port):
@@ -56,12 +59,14 @@ def rdflib_server(dump, port):
 
 def filled(source, folder, triples):
     workspace = Workspace(shutil.copytree(source, folder))
-    workspace.publish_subjects()
     workspace.evaluate(["maximin"])
     words = workspace.series().words[200:30_000]
     random.Random(0).shuffle(words)
+    # Words that are headings go first, so that the queries about subjects have links to find.
+    headings = {subject.label.lower() for subject in workspace.subjects()}
+    workspace.publish_many([word for word in words if word in headings][: triples // 5000])
     while len(open_store(workspace)) < triples:
-        workspace.publish_many([words.pop() for _ in range(max(triples // 10_000, 10))])
+        workspace.publish_many([words.pop() for _ in range(max(triples // 20_000, 10))])
     return workspace
 
 
@@ -110,17 +115,19 @@ def throughput(url, texts, seconds, most=10**6):
 def main(options, folder):
     workspace = filled(options.workspace, folder / "workspace", options.triples)
     texts = stock_texts(workspace)
-    every, joins = list(texts.values()), [texts[name] for name in JOINS]
+    every = list(texts.values())
+    joins = {kind: [texts[name] for name in names] for kind, names in JOINS.items()}
     dump = workspace.export(folder / "all.nt")
     print(f"{len(open_store(workspace)):,} triples, {len(every)} stock queries, {CLIENTS} clients")
 
     with serving(workspace.path) as server:
         url = server.url + "sparql"
         throughput(url, every, 2)
-        ours, our_joins = throughput(url, every, options.seconds), throughput(url, joins, options.seconds)
+        ours = throughput(url, every, options.seconds)
+        our_joins = {kind: throughput(url, some, options.seconds) for kind, some in joins.items()}
         sizes = []
         for _ in range(5):
-            throughput(url, joins, 600, options.requests // 5)
+            throughput(url, every, 600, options.requests // 5)
             sizes.append(f"{resident_megabytes(server.process.pid):.0f}")
         print(f"MB resident after each fifth of {options.requests:,} more requests: {', '.join(sizes)}")
 
@@ -131,11 +138,12 @@ def main(options, folder):
     with running(
         [oxigraph, "serve-read-only", "--location", "bare", "--bind", f"127.0.0.1:{port}"], folder, url
     ):
-        throughput(url, joins, 2)
-        bare = throughput(url, joins, options.seconds)
-    print(
-        f"joins: {our_joins:.0f}/s, bare Oxigraph {bare:.0f}/s: {bare / our_joins:.2f}x its time (target 1.5x)"
-    )
+        throughput(url, every, 2)
+        for kind, rate in our_joins.items():
+            bare = throughput(url, joins[kind], options.seconds)
+            print(
+                f"{kind}: {rate:.0f}/s, bare Oxigraph {bare:.0f}/s: {bare / rate:.2f}x its time (target 1.5x)"
+            )
 
     url = f"http://127.0.0.1:{other_port}/sparql"
     with running([sys.executable, Path(__file__).resolve(), "--rdflib", dump, str(other_port)], folder, url):

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from io import FileIO
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -52,7 +53,9 @@ def checked_base_iri(text: str) -> str:
 def read_state(folder: Path) -> State:
     """The current state of a workspace; an empty one where nothing was stored yet."""
     try:
-        return _parse(folder, (folder / MANIFEST).read_bytes())
+        # A server does this for every request, and pathlib and buffering would triple the cost.
+        with FileIO(f"{folder}/{MANIFEST}") as file:
+            return _parse(folder, file.readall())
     except FileNotFoundError:
         return State()
     except NotADirectoryError:

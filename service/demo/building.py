@@ -7,8 +7,8 @@ from tracer.errors import InputError, WorkspaceError
 from tracer.progress import note
 
 SERIES = "sotu"
-TELLING_SEEDS = ("railroads", "navy", "immigration")
-OTHER_SEEDS = ("slavery", "tariff", "education", "currency", "war", "farmers", "health", "crime")
+TELLING_SEEDS = ("railroads", "wages", "coal")
+OTHER_SEEDS = ("navy", "slavery", "tariff", "currency", "war", "farmers", "health", "crime")
 _BEGUN, _READY = "demo/begun", "demo/ready"
 _HERE = Path(__file__).parent
 

@@ -36,17 +36,18 @@ def run_query(
 
     The usual prefixes need no declaration. Graphs given here take the place of the query's FROM clauses.
     """
-    return run_on(open_store(workspace), workspace, text, default_graphs, named_graphs)
+    base_iri = workspace.state().base_iri
+    return run_on(open_store(workspace), base_iri, workspace, text, default_graphs, named_graphs)
 
 
 def run_on(
     store: ox.Store,
+    base_iri: str,
     workspace: Workspace,
     text: str,
     default_graphs: Sequence[str] = (),
     named_graphs: Sequence[str] = (),
 ) -> Result:
-    base_iri = workspace.state().base_iri
     if not _parses_without("service", text):
         # The copy failed, so the query itself must not run, even to learn whether it parses.
         if _first_fault(text) != _first_fault(_misspell("service", text)):
@@ -62,7 +63,7 @@ def run_on(
             use_default_graph_as_union=not chosen and _parses_without("from", text),
             default_graph=_nodes(default_graphs) if chosen else None,
             named_graphs=_nodes(named_graphs) if chosen else None,
-            custom_functions=custom_functions(workspace),
+            custom_functions=custom_functions(workspace) if "cosine" in text else None,
         )
     except SyntaxError as error:
         raise _syntax_error(text, str(error)) from None

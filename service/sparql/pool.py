@@ -8,7 +8,6 @@ import threading
 import time
 from collections import deque
 from contextlib import suppress
-from pathlib import Path
 from queue import Empty, SimpleQueue
 
 import psutil
@@ -16,6 +15,7 @@ import psutil
 from service.graphs import store_folder
 from service.limits import Limits
 from service.sparql.question import Question
+from service.state import State
 from service.workspace import Workspace
 from tracer.errors import ConceptraceError, LimitError
 
@@ -61,13 +61,13 @@ class _Worker:
                 process.communicate()
             self.process = None
 
-    def ask(self, folder: Path | None, question: Question) -> tuple[str, bytes]:
+    def ask(self, folder: str, base_iri: str, question: Question) -> tuple[str, bytes]:
         process = self.start()
         assert process.stdin and process.stdout
         self.verdict, self.began = "", time.monotonic()
         answer: tuple[str, bytes] | ConceptraceError | None = None
         with suppress(EOFError, OSError, pickle.UnpicklingError):
-            pickle.dump((folder, question), process.stdin)
+            pickle.dump((folder, base_iri, question), process.stdin)
             process.stdin.flush()
             answer = pickle.load(process.stdout)
         with self.guard:
@@ -121,6 +121,7 @@ class Pool:
         self._workers = [_Worker(workspace, limits) for _ in range(limits.workers)]
         self._free = list(self._workers)
         self._waiting: deque[SimpleQueue[_Worker]] = deque()
+        self._store: tuple[State | None, str] = None, ""
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
@@ -131,10 +132,14 @@ class Pool:
 
     def ask(self, question: Question) -> tuple[str, bytes]:
         """The media type and the whole body of the answer."""
-        folder = store_folder(self.workspace)
         worker = self._take()
         try:
-            return worker.ask(folder, question)
+            # Looked up only now, since the state may have changed during the wait.
+            state, (known, folder) = self.workspace.state(), self._store
+            if state is not known:
+                folder = str(store_folder(self.workspace) or "")
+                self._store = state, folder
+            return worker.ask(folder, state.base_iri, question)
         finally:
             with self._lock:
                 if self._waiting:

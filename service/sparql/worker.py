@@ -1,6 +1,7 @@
 """The process that answers visitors' queries, one at a time. It may crash or be killed at any moment."""
 
 import faulthandler
+import math
 import pickle
 import signal
 import sys
@@ -15,7 +16,7 @@ from tracer.errors import ConceptraceError
 
 
 def answer_until_closed(workspace: Workspace, seconds: float, most_bytes: int) -> None:
-    """Read (store folder, question) from stdin and write (media type, body), or an error, to stdout."""
+    """Read (store folder, base IRI, question) from stdin and write (media type, body), or an error, to stdout."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then closes the pipe.
     if sys.platform != "win32":
         import resource
@@ -24,28 +25,37 @@ def answer_until_closed(workspace: Workspace, seconds: float, most_bytes: int) -
     questions, answers = sys.stdin.buffer, sys.stdout.buffer
     while True:
         try:
-            folder, question = pickle.load(questions)
+            folder, base_iri, question = pickle.load(questions)
         except EOFError:
             return
         # The server kills a slow worker. This ends one whose server was killed itself.
-        faulthandler.dump_traceback_later(seconds + 3, exit=True)
+        _die_after(math.ceil(seconds) + 3)
         answer: tuple[str, bytes] | ConceptraceError
         try:
-            answer = _answer(workspace, folder, question, most_bytes)
+            answer = _answer(workspace, folder, base_iri, question, most_bytes)
         except ConceptraceError as error:
             answer = error
-        faulthandler.cancel_dump_traceback_later()
+        _die_after(0)
         pickle.dump(answer, answers)
         answers.flush()
 
 
 def _answer(
-    workspace: Workspace, folder: Path | None, question: Question, most_bytes: int
+    workspace: Workspace, folder: str, base_iri: str, question: Question, most_bytes: int
 ) -> tuple[str, bytes]:
-    result = run_on(
-        read_store(folder), workspace, question.text, question.default_graphs, question.named_graphs
-    )
+    store = read_store(Path(folder) if folder else None)
+    result = run_on(store, base_iri, workspace, question.text, question.default_graphs, question.named_graphs)
     return serialise(result, question.accepted, most_bytes)
+
+
+def _die_after(seconds: int) -> None:
+    """Neither timer needs the interpreter, which the query may be holding. 0 cancels."""
+    if sys.platform != "win32":
+        signal.alarm(seconds)
+    elif seconds:
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()
 
 
 if __name__ == "__main__":

@@ -1,9 +1,11 @@
 """What a client asked to be given, and the status that an error earns."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from flask import Response, request
 from werkzeug.exceptions import HTTPException
+from werkzeug.http import parse_accept_header
 
 from ontology.syntaxes import serialise
 from service.sparql.pool import BusyError
@@ -28,9 +30,14 @@ _STATUSES = {
 
 def acceptable(offers: Sequence[str]) -> list[str]:
     """The offers that `Accept` allows, best first. A type that it names beats one that a wildcard covers."""
-    accept = request.accept_mimetypes
+    return list(_ranked(request.headers.get("Accept", ""), tuple(offers)))
+
+
+@lru_cache(maxsize=64)
+def _ranked(header: str, offers: tuple[str, ...]) -> Sequence[str]:
+    accept = parse_accept_header(header)
     if not accept:
-        return list(offers)
+        return offers
     named = {value.partition(";")[0].strip().lower(): quality for value, quality in reversed(accept)}
 
     def merit(offer: str) -> tuple[float, bool]:
