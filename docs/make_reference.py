@@ -24,7 +24,7 @@ PYTHON = """# Python reference
 
 
 def _commands(command, parent=None, name="conceptrace"):
-    context = click.Context(command, parent, name, terminal_width=100)
+    context = click.Context(command, parent, name, terminal_width=100, **command.context_settings)
     yield context
     if isinstance(command, click.Group):
         for child in command.list_commands(context):

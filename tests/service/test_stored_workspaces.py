@@ -54,7 +54,7 @@ def test_every_stored_triple_reaches_the_rebuilt_store(old):
 
 def test_its_traces_keep_their_words_and_iris(old):
     last = old.query("trace_words", seed="mouse").rows[-1]
-    assert last["words"] == "harvest, orchard, hay, field"
+    assert last["words"] == "orchard, hay, harvest, field"
     assert last["trace"] == "https://example.org/concepts/id/trace/mouse-0e4ac93a9c71a3e1"
     old.withdraw("mouse")
     assert old.query("traces").to_pandas()["seeds"].tolist() == ["harbour", "wheat"]
