@@ -9,7 +9,7 @@ import numpy as np
 from tracer.methods import Method
 from tracer.methods.batch import Batch
 from tracer.scan import in_pieces
-from tracer.space import Floats, Ids, Space, pick, rank
+from tracer.space import Floats, Ids, edges_of, on_grid, pick, rank
 from tracer.trace import DECIMALS, Network, Swap
 
 
@@ -23,9 +23,8 @@ def build_networks(batch: Batch, method: Method, floor: float) -> list[list[Netw
         was_network = (members[:, step - 1] >= 0).sum(axis=1, keepdims=True) > 1
         earlier[:, step] = np.where(was_network, members[:, step - 1], earlier[:, step - 1])
     both = np.stack([members, earlier], axis=2)
-    measured = np.stack(
-        [_edges(space, both[:, step]) for step, space in enumerate(batch.spaces)], axis=1
-    ).reshape(-1, 2, batch.size, batch.size)
+    measured = np.concatenate([_edges(batch, some) for some in in_pieces(both, both[0].size)])
+    measured = measured.reshape(-1, 2, batch.size, batch.size)
     members, earlier = members.reshape(-1, batch.size), earlier.reshape(-1, batch.size)
     edges, old_edges = measured[:, 0], measured[:, 1]
 
@@ -48,8 +47,12 @@ def build_networks(batch: Batch, method: Method, floor: float) -> list[list[Netw
     return [list(_describe(batch, facts, floor)) for _ in range(count)]
 
 
-def _edges(space: Space, ids: Ids) -> Floats:
-    return np.concatenate([space.edges(some) for some in in_pieces(ids, ids[0].size)])
+def _edges(batch: Batch, ids: Ids) -> Floats:
+    """The edges within each row of words, for ids by trace and then by period."""
+    steps = list(zip(batch.spaces, ids.swapaxes(0, 1), strict=True))
+    present = np.array([space.has(words) for space, words in steps])
+    vectors = on_grid(np.array([space.rough_vectors(words) for space, words in steps]))
+    return edges_of(vectors, present).swapaxes(0, 1)
 
 
 _Facts = tuple[list[int], float, list[int], list[int], list[int], list[float]]

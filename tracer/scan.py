@@ -36,10 +36,11 @@ class Scan:
     def __init__(self, space: Space, queries: Floats, seeds: Ids | None = None) -> None:
         self.space = space
         self.queries = queries if queries.ndim == 3 else queries[:, None]
-        self.seeds = None if seeds is None else space.only_present(seeds)
+        self.seeds = np.empty((len(queries), 0), np.intp) if seeds is None else space.only_present(seeds)
         self.all = np.arange(len(queries))
         words = len(space.ids)
         self.scores = np.empty((len(queries), (words // _BLOCK + 1) * _BLOCK), np.float32)
+        # The spare last column lets the row -1, no word, be struck out like any other.
         self.scores[:, words:] = -np.inf
         scores = self.scores[:, :words]
         self.margin = write_scores(space, self.queries[:, 0], scores)
@@ -48,32 +49,38 @@ class Scan:
             self.margin = max(self.margin, write_scores(space, self.queries[:, other], rival))
             np.minimum(scores, rival, out=scores)
         scores[:, space.barred] = -np.inf
+        self.scores[self.all[:, None], space.stand_ins(self.seeds)] = -np.inf
         self._peaks = self.scores.reshape(len(queries), _BLOCK, -1).max(axis=1)
 
+    def leave_out(self, which: Ids, words: Ids) -> None:
+        """Keep a row of words, seeds or not, off the shortlists of each of these queries."""
+        self.scores[which[:, None], self.space.stand_ins(words)] = -np.inf
+        seeds = self.seeds[which]
+        self.seeds[which] = np.where(self.space.among(seeds, words), -1, seeds)
+
+    def levels(self, which: Ids, depth: int) -> list[float]:
+        """For each query, a rough score that about `depth` words exceed; -inf if there are no more words."""
+        # Few of the best words share a block, and the blocks' peaks are quicker to select from.
+        scores = (self._peaks if 4 * depth < self._peaks.shape[1] else self.scores)[which]
+        place = max(scores.shape[1] - depth - 1, 0)
+        scores.partition(place)
+        levels: list[float] = scores[:, place].tolist()
+        return levels
+
+    def above(self, query: int, level: float) -> Ids:
+        """The words, seeds aside, whose rough score exceeds the level."""
+        found: Ids = self.space.ids[(self.scores[query] > level).nonzero()[0]]
+        return found
+
     def shortlist(self, which: Ids, depth: int) -> tuple[Ids, Floats]:
-        """About `depth` high-scoring words per query, and a score that no other word exceeds."""
-        blocks = self._peaks.shape[1]
-        each = np.arange(len(which))[:, None]
-        if depth < blocks // 4:
-            # The best n scores lie in the n blocks with the highest peaks.
-            best = self._peaks[which].argpartition(-depth - 1)[:, -depth - 1 :]
-            rows = (best[:, :, None] + blocks * np.arange(_BLOCK)).reshape(len(which), -1)
-            scores = self.scores[which[:, None], rows]
-        else:
-            scores = self.scores[which]
-            rows = np.broadcast_to(np.arange(scores.shape[1]), scores.shape)
-        # There is always a spare -inf, which is the bound once the whole lexicon is listed.
-        kept = min(depth + 1, scores.shape[1])
-        top = scores.argpartition(-kept)[:, -kept:]
-        scores, rows = scores[each, top], rows[each, top[:, 1:]]
-        ids = np.full(rows.shape, -1, np.intp)
-        listed = scores[:, 1:] > -np.inf
-        ids[listed] = self.space.ids[rows[listed]]
-        if self.seeds is not None:
-            seeds = self.seeds[which]
-            ids[self.space.among(ids, seeds)] = -1
-            ids = np.concatenate([ids, seeds], axis=1)
-        return ids, scores[:, 0].astype(np.float64) + self.margin
+        """About `depth` high-scoring words per query, then its seeds, and a score that no other exceeds."""
+        levels = self.levels(which, depth)
+        lists = list(map(self.above, which.tolist(), levels))
+        width = max(min(depth, len(self.space.ids) + 1), *map(len, lists))
+        ids = np.full((len(which), width), -1, np.intp)
+        for row, found in enumerate(lists):
+            ids[row, : len(found)] = found
+        return np.concatenate([ids, self.seeds[which]], axis=1), np.add(levels, self.margin)
 
     def pools(self, count: int, with_seeds: bool = False, which: Ids | None = None) -> Iterator[Pools]:
         """Exactly the `count` best words of each query, or of those in `which`, a few queries at a time.
@@ -92,7 +99,7 @@ class Scan:
                 order = rank(self.space.series, ids, scores)
                 lowest = scores[pick(ids, order[:, :count][:, -1:])][:, 0]
                 sure = (lowest > bound) | (bound == -np.inf)
-                if with_seeds and self.seeds is not None:
+                if with_seeds:
                     order = _keeping_last(order, self.seeds.shape[1], count)
                 best = np.flatnonzero(sure)[:, None], order[sure, :count]
                 if sure.any():

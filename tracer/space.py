@@ -44,6 +44,12 @@ def cosines(vectors: Floats) -> Floats:
     return vectors @ vectors.swapaxes(-1, -2)
 
 
+def edges_of(vectors: Floats, present: Mask) -> Floats:
+    """As `cosines`, with +inf where there is no edge: from a word to itself, or to one that is not present."""
+    joined = present[..., :, None] & present[..., None, :] & ~np.eye(present.shape[-1], dtype=bool)
+    return np.where(joined, cosines(vectors), np.inf)
+
+
 def dot(vectors: Floats, one: Floats) -> Floats:
     """The cosines of each stack of vectors to that stack's one vector."""
     return (vectors @ one[..., None])[..., 0]
@@ -98,20 +104,30 @@ class Space:
         present = np.asarray(series.ids(period))
         self.ids = present[: present.searchsorted(np.int32(min(lexicon, len(series.words))))]
         """The lexicon's words that have a vector; they are the first rows of the matrix."""
+        self._stand_ins = self._first_spellings() if fold_variants else self.rows
         self.barred = self._barred(excluded)
         """The rows of those that no network may take in."""
         self.signature = (len(self.ids), tuple(excluded), fold_variants)
         """Equal for two spaces of one period that allow the same words."""
 
+    def _first_spellings(self) -> Ids:
+        """For each family the row of its most frequent spelling, which stands for the others, or -1."""
+        found, first = np.unique(self.family(self.ids.astype(np.intp)), return_index=True)
+        rows = np.full_like(self.rows, -1)
+        rows[found] = first
+        return rows
+
     def _barred(self, excluded: Sequence[int]) -> Ids:
         if not excluded and self._families is None:
             return np.empty(0, np.intp)
-        family = self.family(self.ids.astype(np.intp))
-        barred = np.ones(len(family), bool)
-        # The most frequent spelling that this period has stands for the others.
-        barred[np.unique(family, return_index=True)[1]] = False
-        barred |= np.isin(family, self.family(np.array(excluded, np.intp)))
-        return np.flatnonzero(barred)
+        rows, own = self.stand_ins(self.ids.astype(np.intp)), np.arange(len(self.ids))
+        return np.flatnonzero((rows != own) | np.isin(own, self.stand_ins(np.array(excluded, np.intp))))
+
+    def stand_ins(self, ids: Ids) -> Ids:
+        """For each word, the row of the lexicon's word that counts as the same, or -1."""
+        rows = self._stand_ins[self.family(ids)]
+        rows[rows >= len(self.ids)] = -1
+        return rows
 
     def family(self, ids: Ids) -> Ids:
         """Numbers that are equal for words that count as the same word."""
@@ -132,19 +148,12 @@ class Space:
 
     def rough_vectors(self, ids: Ids) -> NDArray[np.float32]:
         """The words' vectors as stored; any vector for a word that has none."""
+        if not len(self.matrix):
+            return np.zeros((*ids.shape, self.matrix.shape[1]), np.float32)
         return self.matrix.take(self.rows[ids], axis=0)
 
     def vectors(self, ids: Ids) -> Floats:
         """The words' vectors on the grid; zero for a word that has none."""
-        rows = self.rows[ids]
-        if not len(self.matrix):
-            return np.zeros((*rows.shape, self.matrix.shape[1]))
-        vectors = on_grid(self.matrix.take(rows, axis=0))
-        vectors[rows < 0] = 0
+        vectors = on_grid(self.rough_vectors(ids))
+        vectors[self.rows[ids] < 0] = 0
         return vectors
-
-    def edges(self, ids: Ids, vectors: Floats | None = None) -> Floats:
-        """The cosines within each row of words, with +inf where there is no edge."""
-        present = self.has(ids)
-        joined = present[..., :, None] & present[..., None, :] & ~np.eye(ids.shape[-1], dtype=bool)
-        return np.where(joined, cosines(self.vectors(ids) if vectors is None else vectors), np.inf)

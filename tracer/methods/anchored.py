@@ -14,7 +14,7 @@ import numpy as np
 
 from tracer.methods.batch import Batch
 from tracer.scan import Scan
-from tracer.space import Floats, Ids, Mask, Space, dot, pick, unit
+from tracer.space import Floats, Ids, Mask, Space, cosines, dot, pick, unit
 
 _POOL = 4
 """A network is chosen from this many times its size of the words nearest to its centre."""
@@ -23,6 +23,7 @@ _HEIRS = 2
 _OWN_PAST_PENALTY = 3
 _HEIR_LOYALTY = 0.1
 _HEIR_REACH = 0.15
+_ABOVE_ANY_MERIT = 1000
 
 
 @dataclass
@@ -108,13 +109,13 @@ def _heirs(claims: Floats, most: int) -> Mask:
 
 def _grow(merit: Floats, required: Mask, vectors: Floats, cohesion: float, size: int) -> Mask:
     """Take the required words, then always the best by merit plus weakest edge to those taken."""
-    merit = np.where(required, np.inf, merit)
-    each, chosen = np.arange(len(merit)), np.zeros(merit.shape, bool)
-    weakest = np.zeros(merit.shape)
-    for taken in range(size):
-        best = (merit + weakest).argmax(axis=1)
-        chosen[each, best] |= merit[each, best] > -np.inf
-        merit[each, best] = -np.inf
-        edges = cohesion * dot(vectors, vectors[each, best])
-        weakest = np.minimum(weakest, edges) if taken else edges
-    return chosen
+    each, places = np.arange(len(merit)), np.arange(merit.shape[1])
+    edges = cohesion * cosines(vectors)
+    # A word's edge to itself keeps it from being taken twice.
+    edges[:, places, places] = -np.inf
+    merit = np.where(required, _ABOVE_ANY_MERIT, merit)
+    weakest = edges[each, merit.argmax(axis=1)]
+    for _ in range(size - 1):
+        np.minimum(weakest, edges[each, (merit + weakest).argmax(axis=1)], out=weakest)
+    taken: Mask = (weakest == -np.inf) & (merit > -np.inf)
+    return taken
