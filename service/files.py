@@ -3,10 +3,11 @@
 import io
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, TextIO
+from typing import IO, TextIO, cast
 
 from tracer.damage import naming_damage
 from tracer.errors import InputError
@@ -54,26 +55,36 @@ def open_binary(path: Path) -> Iterator[IO[bytes]]:
 def open_text(path: Path) -> Iterator[TextIO]:
     """The file as text, in any encoding that `decode` takes, with its line ends as they are."""
     with open_binary(path) as stream:
-        sample = stream.read(SAMPLE_BYTES)
-    if len(sample) == SAMPLE_BYTES:
-        # An ASCII byte at an even offset starts a character, in UTF-8 and in UTF-16.
-        sample = sample[: next((end for end in range(SAMPLE_BYTES - 2, 0, -2) if sample[end] < 0x80), 0)]
-    encoding = _encoding(sample)
-    encoding = {"utf-8": "utf-8-sig", "utf-16le": "utf-16", "utf-16be": "utf-16"}.get(encoding, encoding)
-    with open_binary(path) as stream:
+        # A pipe can be read only once, so the sample stays in the buffer.
+        buffered = io.BufferedReader(cast(io.RawIOBase, stream), SAMPLE_BYTES)
+        sample = buffered.peek()
+        if len(sample) == SAMPLE_BYTES:
+            # An ASCII byte at an even offset starts a character, in UTF-8 and in UTF-16.
+            sample = sample[: next((end for end in range(SAMPLE_BYTES - 2, 0, -2) if sample[end] < 0x80), 0)]
+        encoding = _encoding(sample)
+        encoding = {"utf-8": "utf-8-sig", "utf-16le": "utf-16", "utf-16be": "utf-16"}.get(encoding, encoding)
         try:
-            yield io.TextIOWrapper(stream, encoding=encoding, newline="")
+            yield io.TextIOWrapper(buffered, encoding=encoding, newline="")
         except UnicodeDecodeError:
             raise InputError(f"{path} is not text in one encoding throughout. Save it as UTF-8.") from None
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the place of `path` only once it is whole."""
+    """A draft to write, which takes the place of `path` only once it is whole.
+
+    A link stays a link, and a file keeps its permissions. A pipe or a device is written to as it is.
+    """
+    if path.exists() and not path.is_file():
+        yield path
+        return
+    path = path.resolve()
     draft = path.with_name(f".{secrets.token_hex(4)}.{path.name}")
     try:
         yield draft
         flush_to_disk(draft)
+        if path.exists():
+            shutil.copymode(path, draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
