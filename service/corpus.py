@@ -2,7 +2,8 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from service.files import decode, open_binary, plain_name
@@ -11,6 +12,7 @@ from service.workbooks import WORKBOOK_SUFFIXES
 from service.years import parse_year
 from tracer.errors import InputError, LimitError
 from tracer.progress import Skipped
+from tracer.readers.folders import files_in
 
 COLUMNS = {
     "year": (
@@ -29,12 +31,16 @@ TEXT_SUFFIXES = (".txt", ".text", ".md")
 TABLE_SUFFIXES = (".jsonl", ".ndjson", ".csv", ".tsv", *WORKBOOK_SUFFIXES)
 ARCHIVE_SUFFIXES = (".zip", ".tgz", ".7z", ".rar")
 MAX_TEXT_FILE_BYTES = 256 << 20
+# So many numbers that are no years, in one place of like names, show that the place holds a running number.
+RUNNING_NUMBERS = 10
 _YEAR_IN_NAME = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01]))?(?!\d)")
 _TAG = re.compile(r"</?([A-Za-z][\w:]*+)(?:\s[^<>]*+|/)?>|<[!?][^<>]*+>")
 _INLINE_TAGS = {"a", "b", "i", "u", "em", "strong", "span", "sub", "sup", "italic", "bold"}
 
 Document = tuple[int, str]
 Chosen = dict[str, str | None]
+# A name with its numbers taken out, and which of those numbers is meant.
+Place = tuple[tuple[str, ...], int]
 
 
 def read_corpus(
@@ -48,7 +54,7 @@ def read_corpus(
     chosen = {"year": year_column, "text": first} | {f"text {at}": name for at, name in enumerate(further, 2)}
     skipped = Skipped()
     found = False
-    for path in dict.fromkeys(paths):
+    for path in {path.resolve(): path for path in paths}.values():
         for year, text in _folder(path, chosen, skipped) if path.is_dir() else _file(path, chosen, skipped):
             found = True
             yield year, _without_markup(text)
@@ -71,29 +77,31 @@ def _gap_for(tag: re.Match[str]) -> str:
 
 
 def _folder(folder: Path, chosen: Chosen, skipped: Skipped) -> Iterator[Document]:
-    files = [
-        path
-        for path in sorted(folder.rglob("*"), key=lambda path: path.parts)
-        if path.is_file()
-        and not any(part.startswith((".", "~$", "__MACOSX")) for part in path.relative_to(folder).parts)
-    ]
+    files = files_in(folder)
+    texts = list(filter(_is_text, files))
+    running = _running_numbers(texts)
+    years = {path: _years_in(path, folder, running) for path in texts}
     # Beside dated text files, a table describes them; it is not more of the corpus.
-    dated_texts = any(_is_text(path) and _years_in(path, folder) for path in files)
+    dated_texts = any(years.values())
+    # Beside other tables, a .json file is likely to hold settings.
+    has_tables = any(plain_name(path).suffix.lower() in TABLE_SUFFIXES for path in files)
     for path in files:
-        if _is_text(path):
-            yield from _text(path, folder, skipped)
-        elif not dated_texts and plain_name(path).suffix.lower() in TABLE_SUFFIXES:
-            yield from _table(path, chosen, skipped)
+        if path in years:
+            yield from _text(path, years[path], skipped)
+        elif plain_name(path).suffix.lower() not in (TABLE_SUFFIXES if has_tables else [".json"]):
+            skipped.add("neither .txt, .md nor a table", path.name)
+        elif dated_texts:
+            skipped.add("tables beside dated text files", path.name)
         else:
-            skipped.add("not text files", path.name)
+            yield from _table(path, chosen, skipped)
 
 
 def _file(path: Path, chosen: Chosen, skipped: Skipped) -> Iterator[Document]:
     if path.suffix.lower() in ARCHIVE_SUFFIXES or plain_name(path).suffix.lower() == ".tar":
         raise InputError(f"{path} is an archive. Unpack it, and train on the folder.")
     # Excel saves tab-separated tables as .txt.
-    if _is_text(path) and _years_in(path, path.parent) and not _has_columns(path, chosen):
-        return _text(path, path.parent, skipped)
+    if _is_text(path) and (years := _years_in(path, path.parent)) and not _has_columns(path, chosen):
+        return _text(path, years, skipped)
     return _table(path, chosen, skipped)
 
 
@@ -108,16 +116,34 @@ def _has_columns(path: Path, chosen: Chosen) -> bool:
         return False
 
 
-def _years_in(path: Path, root: Path) -> set[int]:
+def _numbers_in(name: str) -> Iterator[tuple[Place, str]]:
+    steps = re.split(r"(\d+)", name)
+    words = tuple(steps[::2])
+    return (((words, at), number) for at, number in enumerate(steps[1::2]))
+
+
+def _running_numbers(files: Iterable[Path]) -> set[Place]:
+    """Where names count the files: after doc_999.txt, doc_1000.txt is not from the year 1000."""
+    others = {
+        (place, number)
+        for file in files
+        for place, number in _numbers_in(file.name)
+        if len(number) <= 5 and not _YEAR_IN_NAME.fullmatch(number)
+    }
+    counts = Counter(place for place, _ in others)
+    return {place for place, count in counts.items() if count >= RUNNING_NUMBERS}
+
+
+def _years_in(path: Path, root: Path, running: Container[Place] = ()) -> set[int]:
     """The years in the file's name, or else in that of the nearest folder that has any."""
+    own = " ".join(number for place, number in _numbers_in(path.name) if place not in running)
     # A corpus in "scans-2024" is not from 2024.
-    names = [root.name if root.name.isdecimal() else "", *path.relative_to(root).parts]
+    names = [root.name if root.name.isdecimal() else "", *path.relative_to(root).parts[:-1], own]
     found = ({int(year) for year in _YEAR_IN_NAME.findall(name)} for name in reversed(names))
     return next(filter(None, found), set())
 
 
-def _text(path: Path, root: Path, skipped: Skipped) -> Iterator[Document]:
-    years = _years_in(path, root)
+def _text(path: Path, years: set[int], skipped: Skipped) -> Iterator[Document]:
     if len(years) != 1:
         skipped.add(f"with {'several years' if years else 'no year'} in the file name", path.name)
         return
@@ -126,7 +152,7 @@ def _text(path: Path, root: Path, skipped: Skipped) -> Iterator[Document]:
     if len(data) > MAX_TEXT_FILE_BYTES:
         raise LimitError(f"{path} holds over {MAX_TEXT_FILE_BYTES >> 20} MB of text. Split it.")
     if (text := decode(data)).strip():
-        yield years.pop(), text
+        yield min(years), text
     else:
         skipped.add("with no text", path.name)
 

@@ -8,6 +8,8 @@ from typing import Any
 from tracer.errors import InputError, LimitError
 
 MAX_ARRAY_CHARACTERS = 64_000_000
+# Python writes a missing number as NaN.
+_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 Record = tuple[int, dict[str, Any]]
 
@@ -17,9 +19,12 @@ def json_lines(lines: Iterable[str], path: Path) -> Iterator[Record]:
         if line.strip():
             record = _parsed(line)
             if not isinstance(record, dict):
-                raise InputError(
-                    f"{path}, line {number}: this is not one whole JSON object. Is the file cut off?"
+                hint = (
+                    "Is the file cut off?"
+                    if line.startswith('{"') and not line.rstrip().endswith(("}", ",", "["))
+                    else "Save one object a line, or one list of objects."
                 )
+                raise InputError(f"{path}, line {number}: this is not one whole JSON object. {hint}")
             yield number, record
 
 
@@ -39,9 +44,21 @@ def json_array(lines: Iterable[str], path: Path) -> Iterator[Record]:
     return enumerate(records, 1)
 
 
-def cell_text(value: object) -> str:
+def cell_text(path: Path, number: int, item: tuple[str, object]) -> str:
+    """The value of a key as text. An object that wraps one value, as in {"$date": ...}, stands for it."""
+    key, value = item
+    if isinstance(value, dict):
+        if len(value) > 1:
+            raise InputError(
+                f'{path}, record {number}: "{key}" holds an object, and text is needed. '
+                'Save one flat object for each row, as pandas does with orient="records".'
+            )
+        value = list(value.values())
     if isinstance(value, list):
-        return " | ".join(cell_text(str(part)) for part in value if part is not None)
+        try:
+            return " | ".join(filter(None, [cell_text(path, number, (key, part)) for part in value]))
+        except RecursionError:
+            raise LimitError(f'{path}, record {number}: "{key}" is nested too deeply.') from None
     text = "" if value is None else str(value).strip()
     # JSON can spell half a character, as where a text was cut inside an emoji. No file can store that.
     return text if text.isascii() else text.encode(errors="ignore").decode()
@@ -49,6 +66,6 @@ def cell_text(value: object) -> str:
 
 def _parsed(text: str) -> object:
     try:
-        return json.loads(text, strict=False)
+        return _DECODER.decode(text)
     except (ValueError, RecursionError):
         return None

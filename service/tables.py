@@ -2,24 +2,28 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from string import digits
+from typing import NamedTuple, TextIO, TypeVar
 
 from service.files import open_text, plain_name
 from service.json_records import Record, cell_text, json_array, json_lines
 from service.sheets import unguarded
 from service.workbooks import WORKBOOK_SUFFIXES, worksheets
 from tracer.errors import InputError, LimitError
+from tracer.progress import note
 
 MAX_LINE_CHARACTERS = 64_000_000
 HEADER_WITHIN_LINES = 30
 DELIMITERS = "\t,;|"
+UNREAD_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".numbers", ".parquet", ".feather", ".rds")
 csv.field_size_limit(MAX_LINE_CHARACTERS)
 
+T = TypeVar("T")
 Cells = tuple[int, list[str]]
 
 
@@ -34,16 +38,24 @@ class Row(NamedTuple):
 class _Wanted:
     columns: Mapping[str, Sequence[str]]
     required: Collection[str]
+    repeatable: Collection[str]
 
-    def found_in(self, header: Iterable[str]) -> dict[str, int]:
-        positions: dict[str, int] = {}
-        for position, name in enumerate(header):
-            positions.setdefault(_key(name), position)
-        found = {
-            field: next((positions[key] for key in map(_key, names) if key in positions), None)
-            for field, names in self.columns.items()
-        }
-        return {field: position for field, position in found.items() if position is not None}
+    def found_in(self, header: Iterable[str]) -> dict[str, list[int]]:
+        """The positions of the columns of each field that has any."""
+        keys = list(map(_key, header))
+        found = {}
+        for field, names in self.columns.items():
+            wanted = list(map(_key, names))
+            best = next((key for key in wanted if key in keys), None)
+            if field in self.repeatable:
+                found[field] = [
+                    at
+                    for at, key in enumerate(keys)
+                    if key == best or (key[-1:].isdigit() and key.rstrip(digits) in wanted)
+                ]
+            elif best is not None:
+                found[field] = [keys.index(best)]
+        return {field: positions for field, positions in found.items() if positions}
 
     def merit(self, header: Sequence[str]) -> tuple[bool, int, int]:
         found = self.found_in(header)
@@ -63,15 +75,17 @@ def read_table(
     *,
     required: Collection[str] = (),
     chosen: Mapping[str, str | None] | None = None,
+    repeatable: Collection[str] = (),
 ) -> Iterator[Row]:
     """Stream the rows under a table's header, which may stand below a title. Empty rows are passed over.
 
     `columns` gives each field its usual column names, best first; `chosen` holds names that the user gave
-    instead. Case, spaces and punctuation in a name do not matter. A list in JSON is joined with " | ".
+    instead. Case, spaces and punctuation in a name do not matter. A list in JSON is joined with " | ", and
+    so are the columns of a `repeatable` field, whose name may stand twice or have a number after it.
     """
     named = {field: [name] for field, name in (chosen or {}).items() if name}
-    wanted = _Wanted({**columns, **named}, [*required, *named])
-    if plain_name(path).suffix.lower() in WORKBOOK_SUFFIXES:
+    wanted = _Wanted({**columns, **named}, [*required, *named], repeatable)
+    if _is_workbook(path):
         yield from _workbook_rows(path, wanted)
         return
     with open_text(path) as stream:
@@ -93,8 +107,11 @@ def read_list(path: Path, *, headers: Collection[str] = (), separators: str = ",
     Each of the `separators` parts cells. Lines that start with `#` are comments. Where one of the first
     lines holds nothing but `headers`, the list starts below it.
     """
-    if plain_name(path).suffix.lower() in WORKBOOK_SUFFIXES:
-        rows = [(line, row) for sheet in islice(worksheets(path), 1) for line, row in sheet]
+    if _is_workbook(path):
+        with worksheets(path) as sheets:
+            rows = [row for sheet in islice(sheets.values(), 1) for row in sheet()]
+            if unread := [name for name, sheet in list(sheets.items())[1:] if next(sheet(), None)]:
+                _note_unread(path, unread, "only the first is read")
     else:
         with open_text(path) as stream:
             rows = [
@@ -106,9 +123,21 @@ def read_list(path: Path, *, headers: Collection[str] = (), separators: str = ",
     above = (
         position + 1
         for position, (_, row) in enumerate(filled[:3])
-        if all(_key(cell).rstrip("0123456789") in keys for cell in row)
+        if all(_key(cell).rstrip(digits) in keys for cell in row)
     )
     return iter(filled[next(above, 0) :])
+
+
+def _is_workbook(path: Path) -> bool:
+    suffix = plain_name(path).suffix.lower()
+    if suffix in UNREAD_SUFFIXES:
+        raise InputError(f"{path}: {suffix} files cannot be read. Save it as CSV, xlsx or plain text.")
+    return suffix in WORKBOOK_SUFFIXES
+
+
+def _note_unread(path: Path, sheets: Sequence[str], reason: str) -> None:
+    names = ", ".join(f'"{name}"' for name in sheets)
+    note(f"Skipped sheets of {path.name}, as {reason}: {names}.")
 
 
 def _list_cells(line: str, separators: str) -> list[str]:
@@ -161,7 +190,7 @@ def _delimited(lines: Iterator[str], delimiter: str, path: Path) -> Iterator[Cel
 def _tab_separated(lines: Iterator[str]) -> Iterator[Cells]:
     """Spreadsheets quote cells in TSV and databases do not, so a quote counts only where it wraps a whole cell."""
     pending: list[str] = []  # Lines that were read ahead, last first.
-    number = 1
+    number, width = 1, 0
     while line := pending.pop() if pending else next(lines, ""):
         taken = [line]
         cells = line.rstrip("\r\n").split("\t")
@@ -174,29 +203,39 @@ def _tab_separated(lines: Iterator[str]) -> Iterator[Cells]:
                     yield more
 
             try:
-                cells = next(csv.reader(onwards(), delimiter="\t", strict=True))
+                quoted = next(csv.reader(onwards(), delimiter="\t", strict=True))
             except csv.Error:
+                quoted = None
+            # Lines that are each as wide as the row above are rows, and their quotes only happen to pair.
+            if quoted is None or (taken[1:] and all(one.count("\t") + 1 == width > 1 for one in taken)):
                 pending.extend(reversed(taken[1:]))
                 del taken[1:]
+            else:
+                cells = quoted
         yield number, cells
+        width = len(cells)
         number += len(taken)
 
 
 def _workbook_rows(path: Path, wanted: _Wanted) -> Iterator[Row]:
-    """The rows of every sheet that has the columns; a sheet of notes has not."""
-    heads: list[list[Cells] | None] = []
-    for sheet in worksheets(path):
-        head = list(islice(sheet, HEADER_WITHIN_LINES))
-        if _best_header([cells for _, cells in head], wanted)[1][0]:
-            heads.append(None)
-            yield from _rows(chain(head, sheet), path, wanted)
-        else:
-            heads.append(head)
-    if None not in heads:
-        yield from _rows(iter(heads[0] or []), path, wanted)
+    """The rows of every sheet that has the columns. A sheet of notes has none, or just a "Title"."""
+    with worksheets(path) as sheets:
+        heads = {
+            name: [row for _, row in islice(rows(), HEADER_WITHIN_LINES)] for name, rows in sheets.items()
+        }
+        merits = {name: _best_header(head, wanted)[1] for name, head in heads.items() if any(map(any, head))}
+        if not merits:
+            raise InputError(f"{path} is empty.")
+        best = max(merits, key=lambda name: merits[name][:2])
+        least = min(merits[best][1], 2)
+        tables = [name for name, (whole, named, _) in merits.items() if whole and named >= least] or [best]
+        for name in tables:
+            yield from _rows(sheets[name](), path, wanted, separated=False)
+    if unread := [name for name in merits if name not in tables]:
+        _note_unread(path, unread, "they lack the header")
 
 
-def _rows(rows: Iterator[Cells], path: Path, wanted: _Wanted) -> Iterator[Row]:
+def _rows(rows: Iterator[Cells], path: Path, wanted: _Wanted, *, separated: bool = True) -> Iterator[Row]:
     head = list(islice(rows, HEADER_WITHIN_LINES))
     if not any(cell.strip() for _, cells in head for cell in cells):
         raise InputError(f"{path} is empty.")
@@ -208,21 +247,29 @@ def _rows(rows: Iterator[Cells], path: Path, wanted: _Wanted) -> Iterator[Row]:
     for line, cells in chain(head[position + 1 :], rows):
         if cells == header or not any(map(str.strip, cells)):
             continue
-        if any(map(str.strip, cells[len(header) :])):
+        if separated and any(map(str.strip, cells[len(header) :])):
             raise InputError(
                 f"{path}, line {line}: {len(cells)} cells under a header of {len(header)}. "
                 "Put quotation marks around text that holds the separator."
             )
-        yield Row(
-            line,
-            blank | {field: unguarded(cells[at].strip()) for field, at in found.items() if at < len(cells)},
-        )
+        cells += [""] * (len(header) - len(cells))
+        yield Row(line, blank | {field: _joined(cells, places, _trimmed) for field, places in found.items()})
+
+
+def _trimmed(cell: str) -> str:
+    return unguarded(cell.strip())
+
+
+def _joined(cells: Sequence[T], places: Sequence[int], text: Callable[[T], str]) -> str:
+    if len(places) == 1:
+        return text(cells[places[0]])
+    return " | ".join(filter(None, (text(cells[at]) for at in places)))
 
 
 def _json_rows(records: Iterator[Record], path: Path, wanted: _Wanted) -> Iterator[Row]:
     blank = dict.fromkeys(wanted.columns, "")
     keys: tuple[str, ...] = ()
-    found: dict[str, int] = {}
+    found: dict[str, list[int]] = {}
     seen: dict[str, None] = {}
     for number, record in records:
         if tuple(record) != keys:
@@ -231,7 +278,8 @@ def _json_rows(records: Iterator[Record], path: Path, wanted: _Wanted) -> Iterat
             seen |= dict.fromkeys(keys[:100] if len(seen) < 10_000 else ())
         if number == 10_000:  # Records may each lack a key; so many in a row mean a wrong name.
             wanted.check(list(seen), path)
-        yield Row(number, blank | {field: cell_text(record[keys[at]]) for field, at in found.items()})
+        items, text = list(record.items()), partial(cell_text, path, number)
+        yield Row(number, blank | {field: _joined(items, places, text) for field, places in found.items()})
     if not seen:
         raise InputError(f"{path} is empty.")
     wanted.check(list(seen), path)

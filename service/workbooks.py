@@ -1,8 +1,11 @@
 """The cells of an Excel workbook, as text."""
 
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
+from typing import Any
 from xml.etree.ElementTree import ParseError
 
 from tracer.errors import InputError, LimitError
@@ -11,17 +14,20 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 MAX_UNPACKED_BYTES = 2 << 30
 
 
-def worksheets(path: Path) -> Iterator[Iterator[tuple[int, list[str]]]]:
-    """For each sheet, its rows with their numbers. A formula gives its stored value."""
+@contextmanager
+def worksheets(path: Path) -> Iterator[dict[str, Callable[[], Iterator[tuple[int, list[str]]]]]]:
+    """Each sheet by name, as a way to read its rows with their numbers. A formula gives its stored value."""
     from openpyxl import load_workbook
     from openpyxl.utils.exceptions import InvalidFileException
 
     faults = (zipfile.BadZipFile, InvalidFileException, KeyError, ValueError, ParseError)
     unreadable = InputError(f"{path} cannot be read as an .xlsx workbook. Save it again as .xlsx or CSV.")
 
-    def rows(values: Iterator[tuple[object, ...]]) -> Iterator[tuple[int, list[str]]]:
+    def rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
+        # Some exporters state too small a size, and openpyxl would stop there.
+        sheet.reset_dimensions()
         try:
-            for number, row in enumerate(values, 1):
+            for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
                 yield number, ["" if cell is None else str(cell) for cell in row]
         except faults:
             raise unreadable from None
@@ -33,8 +39,5 @@ def worksheets(path: Path) -> Iterator[Iterator[tuple[int, list[str]]]]:
         book = load_workbook(path, read_only=True, data_only=True)
     except faults:
         raise unreadable from None
-    try:
-        for sheet in book.worksheets:
-            yield rows(sheet.iter_rows(values_only=True))
-    finally:
-        book.close()
+    with closing(book):
+        yield {sheet.title: partial(rows, sheet) for sheet in book.worksheets}

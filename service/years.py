@@ -7,6 +7,9 @@ import re
 _YEAR = re.compile(r"(?<![\d+])(?<!^0[.,])(?<!\d:\d\d-)(?<!\d:\d\d -)([12]\d{3})(?!\d)")
 _NUMBER = re.compile(r"(\d{3}|[012][,.'\s]?\d{3})(?:[.,]0{1,2})?")
 _COMPACT_DATE = re.compile(r"([12]\d{3})(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])(?:T.*)?")
+# What follows an open or uncertain start, as in "-1972" and "19uu-1972".
+_ENDING = re.compile(r"ceased|--|(?:^\W*|[u?\]]\s?)[-\u2013]", re.IGNORECASE)
+SERIAL_YEARS = range(1500, 2100)
 
 
 def parse_year(value: object) -> int | None:
@@ -26,3 +29,14 @@ def parse_year(value: object) -> int | None:
         return int(re.sub(r"\D", "", number[1])) or None
     found = _COMPACT_DATE.fullmatch(text) or _YEAR.search(text)
     return int(found[1]) if found else None
+
+
+def first_year(text: str) -> int | None:
+    """The year in which a serial began. An end, an issue number and a year of another calendar are not that.
+
+    >>> [first_year(text) for text in ("1950-1972", "no. 1200 (1950)", "1369 [1950]", "-1972", "Ceased 1972")]
+    [1950, 1950, 1950, None, None]
+    """
+    beginning = _ENDING.split(text)[0]
+    years = [parse_year(beginning), *map(int, _YEAR.findall(beginning))]
+    return next((year for year in years if year and year in SERIAL_YEARS), None)

@@ -1,4 +1,5 @@
 import gzip
+import os
 
 import pytest
 
@@ -57,9 +58,34 @@ def test_a_folder_is_dated_by_its_file_and_folder_names(read, caplog):
     for counted in (
         "1 with several years",
         "1 with no year in the file name (first at README.txt)",
-        "1 not text",
+        "1 tables beside dated text files",
     ):
         assert counted in caplog.text
+
+
+def test_a_running_number_in_a_name_is_not_a_year(read):
+    numbers = range(985, 1005)
+    assert {year for year, _ in read({f"1972/doc_{number}.txt": "Ships" for number in numbers})} == {1972}
+    dated = read({f"b/1985_{number}.txt": "Rain" for number in numbers}, "b")
+    assert dated == [(1985, "Rain")] * 20
+    with pytest.raises(InputError, match="20 with no year"):
+        read({f"c/{number}.txt": "Ice" for number in numbers}, "c")
+
+
+def test_json_files_in_a_folder_are_read_unless_it_has_other_tables(read):
+    assert read({"a.json": '[{"year": 1985, "text": "Acid rain"}]'}) == EXPECTED[1:]
+    assert read({"b.csv": "year,text\n1972,Café; ships\n"}) == EXPECTED[:1]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links")
+def test_a_linked_folder_is_read_and_nothing_is_read_twice(tmp_path):
+    corpus = tmp_path / "corpus"
+    for folder, text in ((corpus / "1972", EXPECTED[0][1]), (tmp_path / "disk", EXPECTED[1][1])):
+        folder.mkdir(parents=True)
+        (folder / "a.txt").write_bytes(text.encode())
+    for name, target in (("1985", tmp_path / "disk"), ("1900", corpus / "1972"), ("up", tmp_path)):
+        (corpus / name).symlink_to(target)
+    assert list(read_corpus([corpus, corpus / ".." / "corpus"])) == EXPECTED
 
 
 def test_tags_are_removed_from_markup_and_other_text_is_left_alone(read):

@@ -3,6 +3,8 @@ import gzip
 import io
 import json
 import lzma
+import re
+import zipfile
 
 import openpyxl
 import pytest
@@ -12,7 +14,7 @@ from hypothesis import strategies as st
 from service import files, tables
 from service.sheets import csv_text, guarded, unguarded
 from service.tables import read_list, read_table
-from service.years import parse_year
+from service.years import first_year, parse_year
 from tracer.errors import InputError, LimitError
 
 COLUMNS = {"year": ["year", "first year"], "text": ["text"], "note": ["note"]}
@@ -71,6 +73,58 @@ def test_a_workbook_gives_the_rows_of_every_sheet_that_has_the_columns(tmp_path)
     assert read(tmp_path / "book.xlsx") == EXPECTED
 
 
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize("size", [b"A1", b"A1:B2"])
+def test_a_workbook_that_understates_its_size_is_read_whole(tmp_path, size):
+    rows = [["year", "text"], [*EXPECTED[0], "a remark under no header"], EXPECTED[1]]
+    with (
+        zipfile.ZipFile(workbook(tmp_path / "true.xlsx", Data=rows)) as true,
+        zipfile.ZipFile(tmp_path / "small.xlsx", "w") as small,
+    ):
+        for name in true.namelist():
+            small.writestr(name, re.sub(rb'(?<=<dimension ref=")[^"]*', size, true.read(name)))
+    assert read(tmp_path / "small.xlsx") == EXPECTED
+
+
+def test_sheets_that_are_not_read_are_named(tmp_path, caplog):
+    cover = [["Text", "Our corpus"], ["Author", "Us"]]
+    path = workbook(
+        tmp_path / "a.xlsx", Cover=cover, Data=[["year", "text"], *EXPECTED], More=EXPECTED, Blank=[]
+    )
+    assert [row.cells["year"] for row in read_table(path, COLUMNS, required=["text"])] == ["1972", "1985"]
+    assert 'lack the header: "Cover", "More".' in caplog.text
+    assert [cells for _, cells in read_list(path)] == cover
+    assert 'only the first is read: "Data", "More".' in caplog.text
+
+
+def test_two_stray_quotes_in_unquoted_tsv_join_no_rows(tmp_path):
+    path = saved(tmp_path, 'text\tyear\n"Open\t1970\nplain\t1971\nA 12"\t1972\n')
+    assert read(path) == [("1970", '"Open'), ("1971", "plain"), ("1972", 'A 12"')]
+
+
+def test_a_repeatable_field_joins_all_its_columns(tmp_path):
+    path = saved(tmp_path, "text,text,Note,Note,note.1,Note 25\nfirst,second,a,b,,c\n")
+    [row] = read_table(path, COLUMNS, repeatable=["note"])
+    assert row.cells == {"year": "", "text": "first", "note": "a | b | c"}
+
+
+def test_json_gives_the_text_within_a_wrapper_and_none_for_nan(tmp_path):
+    path = saved(
+        tmp_path, '{"year": {"$date": "1972"}, "text": [{"p": "a"}, "b"]}\n{"year": 1985, "text": NaN}'
+    )
+    assert read(path) == [("1972", "a | b"), ("1985", "")]
+
+
 def test_a_stray_quote_in_unquoted_tsv_swallows_no_rows(tmp_path):
     path = saved(
         tmp_path, 'year\ttext\n1970\t"Open quote\n1971\tplain\n1972\t"Nature" notes\n1973\t"two\nlines"\n'
@@ -109,8 +163,11 @@ def test_columns_can_be_named(tmp_path):
         ("a.csv.gz", gzip.compress(written().encode())[:-12], "cut off"),
         ("a.csv.xz", b"not xz at all, though long enough to be read as such", "damaged"),
         ("a.xlsx", b"no workbook", "cannot be read as an .xlsx"),
+        ("a.json", '{"year": {"0": 1972, "1": 1985}, "text": {}}', '"year" holds an object'),
+        ("a.json", '{\n "rows": []\n}', "one object a line"),
+        ("a.pdf", b"%PDF-\x81", "pdf files cannot be read"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_a_bad_table_is_refused_with_its_cause(tmp_path, name, content, message):
     with pytest.raises(InputError, match=message):
@@ -177,3 +234,14 @@ def test_no_exported_cell_starts_a_formula_whatever_the_separator(cell):
 )
 def test_years_as_people_write_them(cell, year):
     assert parse_year(cell) == year
+
+
+@pytest.mark.parametrize(
+    ("cell", "year"),
+    [
+        *[(cell, 1950) for cell in ("[1950?]-1972", "31-12-1950", "1950, ceased 1972", "no. 1200 (1950)")],
+        *[(cell, None) for cell in ("-1972", "[-1972]", "19uu-1972", "195?-1972", "195--1972", "195")],
+    ],
+)
+def test_a_serials_end_is_not_its_first_year(cell, year):
+    assert first_year(cell) == year

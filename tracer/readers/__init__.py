@@ -1,5 +1,11 @@
 """From other people's word vectors to a series."""
 
-from tracer.readers.importing import import_series
+from typing import TYPE_CHECKING
+
+from tracer.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from tracer.readers.importing import import_series
 
 __all__ = ["import_series"]
+__getattr__ = lazy_names(__name__, {"importing": ["import_series"]})

@@ -18,6 +18,8 @@ from tracer.series import MOST_PERIODS, Period
 _YEARS = re.compile(
     r"(?<!\d)(1\d{3}|20\d\d)(?:(s)(?![a-z])|(?:[-_–]|[-_ ]?to[-_ ]?)(\d{4}|\d\d)(?![\dd]))?(?![\d]|d\b)"
 )
+# A setting whose value could pass for a year.
+_SETTING = re.compile(r"(?<![a-z\d])(?:d|dims?|size|iter|epochs?|seed)=?\d+", re.IGNORECASE)
 # What lies beside the vectors: word counts, gensim's large arrays, notes.
 _COMPANION = re.compile(r"vocab|readme|licen[cs]e|\.(?:np[yz]|json|log|md|pdf|csv)$", re.IGNORECASE)
 _FASTTEXT_BINARY = (793712314).to_bytes(4, "little")
@@ -34,9 +36,11 @@ class Source:
 def years_in(member: Member) -> tuple[int, int | None] | None:
     """The first year, and the last if it is given, in the file's name or else in its folder's."""
     for part in reversed(member.name.parts):
-        if found := _YEARS.search(part):
+        if found := _YEARS.search(_SETTING.sub(" ", part)):
             start, decade, written_end = found.groups()
             end = int(start[: 4 - len(written_end)] + written_end) if written_end else None
+            if written_end == start[2:]:  # 1950_50 has 50 dimensions; nobody writes one year so.
+                end = None
             if decade:
                 end = int(start) + 9
             return int(start), end if end is not None and end >= int(start) else None

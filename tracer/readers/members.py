@@ -11,6 +11,7 @@ from typing import IO, cast
 
 from tracer.damage import naming_damage
 from tracer.errors import InputError, LimitError
+from tracer.readers.folders import files_in, is_hidden
 
 MOST_FILES = 100_000
 MOST_UNPACKED_BYTES = 200 << 30
@@ -43,8 +44,7 @@ class Member:
 @contextmanager
 def members_of(path: Path) -> Iterator[list[Member]]:
     if path.is_dir():
-        files = (file for file in sorted(path.rglob("*")) if file.is_file())
-        yield _visible([_on_disk(file, path) for file in files], path)
+        yield _visible([_on_disk(file, path) for file in files_in(path)], path)
     elif not path.exists():
         raise InputError(f"There is no file or folder {path}.")
     elif path.suffix.lower() == ".zip" or zipfile.is_zipfile(path):
@@ -82,8 +82,4 @@ def _on_disk(file: Path, root: Path) -> Member:
 def _visible(members: list[Member], path: Path) -> list[Member]:
     if len(members) > MOST_FILES:
         raise LimitError(f"{path} holds over {MOST_FILES:,} files. Give the folder with just the vectors.")
-    return [
-        member
-        for member in members
-        if not member.name.name.startswith(".") and "__MACOSX" not in member.name.parts
-    ]
+    return [member for member in members if not is_hidden(str(member.name))]

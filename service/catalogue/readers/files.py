@@ -19,6 +19,7 @@ from service.files import open_binary, plain_name
 from service.workbooks import WORKBOOK_SUFFIXES
 from tracer.errors import InputError, LimitError
 from tracer.progress import track
+from tracer.readers.folders import files_in, is_hidden
 
 MAX_PARTS = 100_000
 MAX_EXPANSION = 200
@@ -62,6 +63,8 @@ def _format(path: Path) -> RdfFormat | str | None:
         return _TABLE
     if suffix in (".nt", ".nq", ".ttl", ".trig", ".n3", ".jsonld"):
         return RdfFormat.from_extension(suffix[1:].replace("n3", "ttl"))
+    if suffix == ".mrk":
+        raise InputError(f"{path.name} is MarcEdit's text form. Compile it to .mrc or MARCXML, and add that.")
     with open_binary(path) as stream:
         head = stream.read(1 << 16).decode("utf-8-sig", errors="replace")
     kind = next((kind for opening, kind in _OPENINGS.items() if re.match(opening, head)), None)
@@ -70,11 +73,10 @@ def _format(path: Path) -> RdfFormat | str | None:
 
 def _parts(path: Path) -> Iterator[Path]:
     if path.is_dir():
-        files = [
-            file for file in sorted(path.rglob("*")) if not _is_hidden(file.relative_to(path).as_posix())
-        ]
-        for file in track([file for file in files if file.is_file()], f"Reading {path.name}"):
+        for file in track(files_in(path), f"Reading {path.name}"):
             yield from _parts(file)
+    elif path.exists() and not path.is_file():
+        raise InputError(f"{path} is a pipe, and a catalogue is read twice. Save it to a file first.")
     elif path.suffix.lower() == ".zip":
         try:
             yield from _members(path)
@@ -84,14 +86,10 @@ def _parts(path: Path) -> Iterator[Path]:
         yield path
 
 
-def _is_hidden(name: str) -> bool:
-    return any(step.startswith(("__MACOSX", "~$")) or re.match(r"\.\w", step) for step in name.split("/"))
-
-
 def _members(path: Path) -> Iterator[Path]:
     """Each member in turn, as a temporary file whose name is plain whatever the archive says."""
     with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as folder:
-        members = [one for one in archive.infolist() if not one.is_dir() and not _is_hidden(one.filename)]
+        members = [one for one in archive.infolist() if not one.is_dir() and not is_hidden(one.filename)]
         most = max(ANY_EXPANSION_UP_TO, MAX_EXPANSION * path.stat().st_size)
         if len(members) > MAX_PARTS or sum(member.file_size for member in members) > most:
             raise LimitError(

@@ -1,7 +1,6 @@
 """Serials from MARC 21, in ISO 2709 or MARCXML."""
 
 import logging
-import re
 import unicodedata
 import xml.sax.expatreader
 from collections.abc import Iterable, Iterator
@@ -15,7 +14,7 @@ from service.catalogue.readers.reading import NO_TITLE, NOT_A_SERIAL, Reading
 from service.catalogue.readers.streams import BLOCK, open_xml
 from service.catalogue.records import FREE_TEXT, LCSH, MESH, Heading, Record
 from service.files import open_binary
-from service.years import parse_year
+from service.years import first_year
 from tracer.errors import InputError
 
 # The second indicator of a subject field names its scheme; 7 defers to subfield 2.
@@ -102,9 +101,9 @@ def _year(record: pymarc.Record) -> int | None:
     """The coded first year; failing that, the year of the first issue or of publication."""
     coded = _control(record, "008")[7:11]
     stated = [*_values(record, "362", "a"), *_values(record, "264", "c"), *_values(record, "260", "c")]
-    # Only what stands before the hyphen is a beginning: "-2010" and "Ceased in 2010" are ends.
-    beginnings = [re.split(r"-|[Cc]eased", text)[0] for text in stated]
-    years = (parse_year(text) for text in [coded, *beginnings] if re.search(r"\d{4}", text))
+    # Only what stands before the hyphen is a beginning: "v. 1-v. 9 (2010)" gives only its end.
+    beginnings = [text.partition("-")[0] for text in stated]
+    years = map(first_year, [coded, *beginnings])
     return next(filter(None, years), None)
 
 

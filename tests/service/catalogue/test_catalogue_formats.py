@@ -114,6 +114,30 @@ def test_every_format_gives_the_serial_and_counts_the_book(tmp_path, name):
     assert reading.skipped.counts == {"not a serial": 1}
 
 
+def test_every_column_of_headings_counts_and_no_placeholder_does(tmp_path, caplog):
+    text = "Title,Subject,Subject,Subject 13,Heading 2\nJournal of tea,Tea &amp; milk,NULL,Trade; #N/A,Cups\n"
+    [(*_, headings)], _ = read(tmp_path / "a.csv", text.encode())
+    assert [label for label, _ in headings] == ["Tea & milk", "Trade", "Cups"]
+    assert "--scheme" in caplog.text
+
+
+def test_a_named_column_of_headings_is_the_only_one_and_may_tell_their_scheme(tmp_path):
+    text = b"Title,LCSH,MeSH,Subject 1\nJournal of tea,Tea,Camellia,Drinks\n"
+    [(*_, headings)], _ = read(tmp_path / "a.csv", text, columns={"subjects": "MeSH"})
+    assert headings == [("Camellia", "MeSH")]
+
+
+def test_books_and_articles_are_skipped_as_library_systems_name_them(tmp_path):
+    kinds = ["Book - Physical", "journalArticle", "Monograph/Item", "Journal", "Yearbook"]
+    found, _ = read(tmp_path / "a.csv", "\n".join(["Title,Item Type", *(f"{k},{k}" for k in kinds)]).encode())
+    assert [title for title, *_ in found] == ["Journal", "Yearbook"]
+
+
+def test_marcedit_text_is_named(tmp_path):
+    with pytest.raises(InputError, match="Compile it"):
+        read(tmp_path / "a.mrk", b"=LDR  00000cas a2200000 a 4500")
+
+
 def test_a_workbook_with_named_columns(tmp_path):
     book = openpyxl.Workbook()
     for row in [["Our holdings"], [], ["Titel", "Jahr", "Thema", "ISSN"], ROWS[1][:4]]:

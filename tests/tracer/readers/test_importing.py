@@ -167,6 +167,9 @@ def test_gensims_exports_are_read_and_its_pickles_only_when_allowed(load, source
         ("1950_100d.txt", (1950, None)),
         ("1024d/1950sgns.txt", (1950, None)),
         ("vectors-1000d.txt", None),
+        ("model_dim1024_1950.vec", (1950, None)),
+        ("word2vec_1950_50.vec", (1950, None)),
+        ("lemmatised1950.vec", (1950, None)),
     ],
 )
 def test_a_files_years_are_read_from_its_name(name, years):
