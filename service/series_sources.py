@@ -115,7 +115,14 @@ def download(
 
 def _dated(documents: Iterable[tuple[object, object]]) -> Iterator[tuple[int, str]]:
     skipped = Skipped()
-    for number, (date, text) in enumerate(documents, 1):
+    for number, document in enumerate(documents, 1):
+        try:
+            date, text = document
+        except (TypeError, ValueError):
+            raise InputError(
+                f"Document {number} is not a pair of a year and a text. "
+                "From a data frame, give zip(frame.year, frame.text)."
+            ) from None
         year = parse_year(date)
         if not isinstance(year, int):
             skipped.add("with no year", f"number {number}")

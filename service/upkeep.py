@@ -29,7 +29,9 @@ def contents(workspace: Workspace) -> list[Holding]:
         default = ", default" if name == state.default_series else ""
         held.append(
             Holding(
-                "series", name, f"{span}, {len(series.periods)} periods, {len(series.words):,} words{default}"
+                "series",
+                name,
+                f"{span}, {_counted(len(series.periods), 'period')}, {_counted(len(series.words), 'word')}{default}",
             )
         )
     held += [
@@ -43,7 +45,7 @@ def contents(workspace: Workspace) -> list[Holding]:
             Holding(
                 "evaluation",
                 summary.series,
-                f"{summary.coverage.subjects:,} subjects, {len(summary.methods)} methods",
+                f"{_counted(summary.coverage.subjects, 'subject')}, {len(summary.methods)} methods",
             )
         )
     held += [
@@ -53,9 +55,13 @@ def contents(workspace: Workspace) -> list[Holding]:
     return held
 
 
+def _counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
 def _source_details(source: Source) -> str:
-    counts = {"serials": source.serials, "LCSH headings": source.lcsh_headings}
-    details = ", ".join(f"{count:,} {things}" for things, count in counts.items() if count)
+    counts = {"serial": source.serials, "LCSH heading": source.lcsh_headings}
+    details = ", ".join(_counted(count, thing) for thing, count in counts.items() if count)
     return details + (", model-compiled sample" if source.sample else "")
 
 

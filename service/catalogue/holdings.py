@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -19,7 +20,7 @@ from service.catalogue.readers import sparql
 from service.catalogue.readers.reading import Reading
 from service.catalogue.records import LCSH, Record, Serial, Subject
 from service.catalogue.sources import lcsh_files
-from service.catalogue.titles import DEFAULT_PATTERNS, best_title, title_cue, title_phrase
+from service.catalogue.titles import DEFAULT_PATTERNS, best_title, spelt_out, title_cue, title_phrase
 from tracer.errors import NotFoundError
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ def serials(
 
     With `local`, the IRIs that we mint are as stored files have them, not under the base IRI.
     """
-    return _serials(workspace, endpoint, patterns, sparql.ANY_TITLE, local, deadline)
+    return _serials(workspace, endpoint, spelt_out(patterns), sparql.ANY_TITLE, local, deadline)
 
 
 def phrases(
@@ -85,13 +86,15 @@ def phrases(
     deadline: float = DEADLINE,
 ) -> Phrases:
     """The title phrases of the workspace or of an endpoint; or those of one `subject`, by label or IRI."""
+    patterns = spelt_out(patterns)
     found = _serials(workspace, endpoint, patterns, title_cue(patterns), local, deadline)
     if subject is not None:
         wanted = {one for serial in found for one in serial.subjects if _is_called(one, subject)}
         if not wanted:
-            raise NotFoundError(
-                f'No title phrase has the subject "{subject}". Leave out --subject to see all.'
-            )
+            labels = {one.label.casefold(): one.label for serial in found for one in serial.subjects}
+            close = difflib.get_close_matches(subject.casefold(), labels, n=1, cutoff=0.8)
+            hint = f'Did you mean "{labels[close[0]]}"?' if close else "Leave out --subject to see all."
+            raise NotFoundError(f'No title phrase has the subject "{subject}". {hint}')
         found = [
             replace(serial, subjects=kept)
             for serial in found

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from service.workspace import Workspace
 
 GRAPH = "catalogue"
+FIELDS = ("title", "year", "subjects", "issn", "id")
 _SOURCE = "source/"
 _SUMMARY, _HEADINGS = "source.json", "headings.json"
 
@@ -69,11 +70,14 @@ def add_catalogue(
     and `scheme` is that of the headings. A source is known by `name`, else by its file's name.
     A `sample` gives way to the first real serials, so that it never mixes with them.
     """
-    origins: list[Path | str] = [*map(Path, paths), *([endpoint] if endpoint else [])]
+    origins: list[Path | str] = [Path(path).expanduser() for path in paths]
+    origins += [endpoint] if endpoint else []
     if not origins:
         raise InputError("Name a file to add, or give --endpoint URL.")
     if name and len(origins) > 1:
         raise InputError("A name is for one source. Add the files one by one, or put them in a folder.")
+    if unknown := sorted(set(columns or ()) - set(FIELDS)):
+        raise InputError(f'A column cannot be named for "{unknown[0]}". Choose from: {", ".join(FIELDS)}.')
     added: list[Source] = []
     with workspace.change() as change:
         for origin in origins:

@@ -84,8 +84,14 @@ _NOT_A_FIELD = re.compile(
 
 def with_patterns(others: Sequence[str]) -> tuple[str, ...]:
     """The default pattern and these other patterns, among which "all" stands for the usual ones."""
-    spelt_out = (one for other in others for one in (MORE_PATTERNS if other == "all" else [other.strip()]))
-    return tuple(dict.fromkeys([*DEFAULT_PATTERNS, *spelt_out]))
+    return tuple(dict.fromkeys([*DEFAULT_PATTERNS, *spelt_out(others)]))
+
+
+def spelt_out(patterns: Sequence[str]) -> list[str]:
+    """One pattern or several as a list, with the usual ones in place of "all"."""
+    given = [patterns] if isinstance(patterns, str) else patterns
+    usual = (*DEFAULT_PATTERNS, *MORE_PATTERNS)
+    return [one for each in given for one in (usual if each == "all" else [each.strip()])]
 
 
 def main_title(title: str) -> str:

@@ -89,9 +89,10 @@ def add(
     for source in sources:
         if not source.new:
             note(f'Nothing changed: the catalogue has this content already, as "{source.name}".')
-        elif source.serials and source.undated == source.serials:
+            continue
+        if source.serials and source.undated == source.serials:
             note(f"No serial of {source.name} has a first year. In a table, name it with --year-column.")
-        elif source.serials and not source.headings:
+        if source.serials and not source.headings:
             note(f"No serial of {source.name} has a heading. In a table, name them with --subject-column.")
     _print_sources(sources, output_format)
 

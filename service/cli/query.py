@@ -60,7 +60,8 @@ def command(
     limit = values.get("limit", assumed.pop("limit", None))
     if assumed:
         note(f"Assuming {' '.join(f'{name}={value}' for name, value in assumed.items())}.")
-    _run(workspace, text, output_format, limit)
+    given = [p for p in query.parameters if p.name in values and p.type in ("text", "texts")]
+    _run(workspace, text, output_format, limit, "".join(f' "{p.name}" is {p.description}.' for p in given))
 
 
 def _list_queries(output_format: str) -> None:
@@ -76,11 +77,11 @@ def _list_queries(output_format: str) -> None:
 def _read(source: str) -> Query:
     from queries.named import parse_query
     from service.files import decode
-    from service.publishing.querying import find_query
+    from service.publishing.querying import find_query, is_sparql
 
     if source == "-":
         data = sys.stdin.buffer.read(MAX_QUERY_BYTES + 1)
-    elif "{" in source:
+    elif is_sparql(source):
         return parse_query("given", source)
     elif Path(source).exists() and not Path(source).is_dir():
         with Path(source).open("rb") as file:
@@ -106,7 +107,7 @@ def _values(query: Query, assignments: tuple[str, ...]) -> dict[str, object]:
     return {name: values if name in lists else values[0] for name, values in given.items()}
 
 
-def _run(workspace: Workspace, text: str, output_format: str, limit: object) -> None:
+def _run(workspace: Workspace, text: str, output_format: str, limit: object, hint: str) -> None:
     from service.publishing.querying import as_table
     from service.sparql import run_query
     from service.sparql.results import NotAcceptableError, serialise
@@ -128,4 +129,8 @@ def _run(workspace: Workspace, text: str, output_format: str, limit: object) -> 
         note(f"Stopped at limit={limit}; there may be more.")
     elif not table.rows:
         published = workspace.state().under("graphs")
-        note("No rows." if published else "No rows: nothing is published yet. See `conceptrace publish`.")
+        note(
+            f"No rows.{hint}"
+            if published
+            else "No rows: nothing is published yet. See `conceptrace publish`."
+        )

@@ -55,7 +55,8 @@ ENTRANTS = {
 
 def chosen_predictors(names: Iterable[str], series: Series) -> dict[str, Predictor]:
     """The named predictors, or all that suit the series, and in either case the baselines."""
-    wanted = {names} if isinstance(names, str) else set(names)
+    given = [names] if isinstance(names, str) else names
+    wanted = {name.strip().lower() for listed in given for name in listed.split(",")}
     if unknown := sorted(wanted - ENTRANTS.keys()):
         raise InputError(f'There is no method "{unknown[0]}". Choose from: {", ".join(ENTRANTS)}.')
     unsuited = [name for name, m in METHODS.items() if m.needs_shared_space and not series.shared_space]

@@ -64,9 +64,10 @@ def evaluate(
         if name in ENTRANTS:
             raise InputError(f'"{name}" is the name of a built-in method. Give your predictor another.')
         chosen[checked_name(name, "A predictor")] = predictor
-    file = None if predictions is None else Path(predictions)
-    if out is not None and not replace:
-        check_folder(Path(out), file)
+    file = None if predictions is None else Path(predictions).expanduser()
+    folder = None if out is None else Path(out).expanduser()
+    if folder is not None and not replace:
+        check_folder(folder, file)
     sources = [] if endpoint else [each for each in catalogue.catalogue_sources(workspace) if each.serials]
     evaluation = evaluate_serials(
         dated(catalogue.serials(workspace, endpoint, catalogue.with_patterns(patterns), deadline=deadline)),
@@ -80,8 +81,8 @@ def evaluate(
         source=", ".join(each.name for each in sources) or "a SPARQL endpoint",
         sample=any(each.sample for each in sources),
     )
-    if out is not None:
-        write_report(evaluation, Path(out))
+    if folder is not None:
+        write_report(evaluation, folder)
     if store:
         store_evaluation(workspace, evaluation)
     return evaluation

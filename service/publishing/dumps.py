@@ -13,7 +13,7 @@ from typing import IO, TYPE_CHECKING, Any, cast
 import pyoxigraph as ox
 
 from ontology.namespaces import PREFIXES
-from service.files import replacing
+from service.files import COMPRESSION_SUFFIXES, replacing
 from service.graphs import graph_iri, open_store
 from tracer.errors import ExistsError, InputError, NotFoundError
 
@@ -49,6 +49,7 @@ def _statements(workspace: Workspace, graphs: Sequence[str] | None, syntax: str)
     if syntax not in FORMATS:
         raise InputError(f'There is no RDF syntax "{syntax}". Choose from: {", ".join(FORMATS)}.')
     filled = filled_graphs(workspace)
+    graphs = [graphs] if isinstance(graphs, str) else graphs
     for name in graphs or ():
         if name not in filled:
             raise NotFoundError(
@@ -104,9 +105,11 @@ def export(
 
     The syntax follows from the name (.nq, .nt, .ttl, .trig, .rdf, .jsonld), and .gz after it compresses.
     """
-    path = Path(path)
+    path = Path(path).expanduser()
+    if path.suffix.lower() in {*COMPRESSION_SUFFIXES, ".zip"} - {".gz"}:
+        raise InputError(f"An export cannot be packed as {path.suffix}. End its name in .gz to compress it.")
     syntax = syntax or _syntax_of(path)
-    if path.exists() and not replace:
+    if path.is_file() and not replace:
         raise ExistsError(f"{path} exists already. Add --replace to replace it.")
     if not path.parent.is_dir():
         raise NotFoundError(f"There is no folder {path.parent} to write {path.name} in.")

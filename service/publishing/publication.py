@@ -86,9 +86,12 @@ class Publication:
         return pd.DataFrame(self.rows(), columns=list(COLUMNS))
 
 
-def publish(workspace: Workspace, *seeds: str, series: str | None = None, **options: Any) -> Publication:
+def publish(
+    workspace: Workspace, *seeds: str | Sequence[str], series: str | None = None, **options: Any
+) -> Publication:
     """Trace a concept and publish it, with its links to subjects. `options` are fields of `Settings`."""
-    return publish_many(workspace, [seeds], series=series, **options)
+    words = [word for seed in seeds for word in ([seed] if isinstance(seed, str) else seed)]
+    return publish_many(workspace, [words], series=series, **options)
 
 
 def publish_many(

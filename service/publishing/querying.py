@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from typing import TYPE_CHECKING
 
 import pyoxigraph as ox
@@ -33,10 +34,14 @@ def find_query(name: str) -> Query:
     raise NotFoundError(f'"{name}" is neither a file nor a stock query. {hint}')
 
 
+def is_sparql(text: str) -> bool:
+    """Whether this is a query itself, and not the name of one. Only DESCRIBE can do without braces."""
+    return "{" in text or re.search(r"\bDESCRIBE\s*(?:<|\s[\w-]*:)", text, re.IGNORECASE) is not None
+
+
 def query(workspace: Workspace, name_or_text: str, /, **parameters: object) -> Table:
     """The answer to a stock query or to SPARQL text, as a table with `.rows` and `.to_pandas()`."""
-    is_text = "{" in name_or_text
-    chosen = parse_query("given", name_or_text) if is_text else find_query(name_or_text)
+    chosen = parse_query("given", name_or_text) if is_sparql(name_or_text) else find_query(name_or_text)
     return as_table(run_query(workspace, chosen.filled(parameters)))
 
 

@@ -31,14 +31,18 @@ def withdraw(
         raise InputError("Name a trace by its IRI or its seeds, or add --all to withdraw every trace.")
     with workspace.change() as change:
         state = change.before
+        published = listed(state, stored_traces(state))
+        if not published:
+            raise NotFoundError("No trace is published.")
         candidates = {
             key: trace
-            for key, trace in listed(state, stored_traces(state)).items()
-            if series in (None, trace.series) and method in (None, trace.method)
+            for key, trace in published.items()
+            if series in (None, trace.series) and (method is None or method.lower() == trace.method)
         }
         if not candidates:
+            kinds = sorted({f"{trace.series} by {trace.method}" for trace in published.values()})
             raise NotFoundError(
-                f"No trace {'of that series and method ' if series or method else ''}is published."
+                f"No trace of that series and method is published. There are: {', '.join(kinds)}."
             )
         keys = [key for name in names for key in _named(state, candidates, name, every)] or list(candidates)
         drop_traces(change, set(keys), stored_pieces(state))
@@ -63,7 +67,9 @@ def _named(state: State, candidates: dict[str, PublishedTrace], name: str, every
             )
         if keys:
             return keys
-    raise NotFoundError(f'No published trace is "{name}". `conceptrace query traces` lists them.')
+    wider = next((trace.seeds for trace in candidates.values() if as_term(name) in trace.seeds), None)
+    hint = f'Did you mean "{",".join(wider)}"?' if wider else "`conceptrace query traces` lists them."
+    raise NotFoundError(f'No published trace is "{name}". {hint}')
 
 
 def withdraw_series(change: Change, series: str) -> int:

@@ -1,5 +1,6 @@
 """What a user can choose about training."""
 
+import numbers
 from dataclasses import dataclass
 
 from tracer.errors import InputError
@@ -28,6 +29,12 @@ class TrainingSettings:
     phrases: bool = True
 
     def __post_init__(self) -> None:
+        # A data frame gives numpy's integers, or floats where a column has gaps.
+        for name in ("period", "start", "end", "dimensions", "min_count"):
+            if (value := getattr(self, name)) is not None:
+                if not isinstance(value, numbers.Real) or value % 1:
+                    raise InputError(f"`{name}` must be a whole number, not {value!r}.")
+                object.__setattr__(self, name, int(float(value)))
         if not 1 <= self.period <= 3000:
             raise InputError(f"A period must be 1 to 3,000 years long, not {self.period}.")
         if self.start is not None and self.end is not None and self.start > self.end:
