@@ -13,7 +13,7 @@ from ontology.changes import Changes, Minter, NewClass, NewSynonym, curie, expan
 from ontology.reading import Ontology
 from service.advice.review import Reviewed
 from tracer.errors import InputError
-from tracer.progress import Skipped
+from tracer.progress import Skipped, note
 from tracer.text import normalise
 
 
@@ -34,10 +34,14 @@ def accepted_changes(rows: Iterable[Reviewed], ontology: Ontology) -> Changes:
     minter = Minter(ontology, reserved=[expand(row.iri, ontology) for row in wanted])
     new_classes = []
     for row in wanted:
-        if classes.has_label(row.label):
-            skipped.add("added already", row.where)
+        if namesakes := classes.labelled(row.label):
+            if classes.lie_under(namesakes, row.target):
+                skipped.add("added already", row.where)
+            else:
+                note(f'{row.where}: "{row.label}" is not added: a class under another parent has that label.')
             continue
         parent = classes.named_in(row)
+        classes.warn_of_bearers(row)
         iri = classes.free_iri(row) if row.iri else minter.mint(row.label, parent)
         classes.add(iri, row.label)
         new_classes.append(NewClass(iri, row.label, parent, row.definition))
@@ -48,6 +52,7 @@ def accepted_changes(rows: Iterable[Reviewed], ontology: Ontology) -> Changes:
             if normalise(row.label) in classes.names[iri]:
                 skipped.add("added already", row.where)
             else:
+                classes.warn_of_bearers(row)
                 classes.names[iri].add(normalise(row.label))
                 synonyms.append(NewSynonym(iri, row.label, row.scope))
     skipped.report("accepted rows")
@@ -77,28 +82,44 @@ class _Classes:
         self.ontology = ontology
         self.names = {entry.iri: set(map(normalise, entry.names)) for entry in ontology.classes}
         self._by_label = defaultdict(list)
+        self._bearers = defaultdict(list)
         for entry in ontology.active:
             self._by_label[normalise(entry.label)].append(entry.iri)
+            for name in self.names[entry.iri]:
+                self._bearers[name].append(f'"{entry.label}"')
 
     def add(self, iri: str, label: str) -> None:
         self.names[iri] = {normalise(label)}
         self._by_label[normalise(label)].append(iri)
 
-    def has_label(self, label: str) -> bool:
-        return normalise(label) in self._by_label
+    def labelled(self, label: str) -> list[str]:
+        return self._by_label.get(normalise(label), [])
+
+    def lie_under(self, iris: Iterable[str], target: str) -> bool:
+        parents = {expand(target, self.ontology), *self.labelled(target)}
+        return any(parents.intersection(self.ontology.by_iri[iri].parents) for iri in iris)
+
+    def warn_of_bearers(self, row: Reviewed) -> None:
+        """Two classes may share a name, but seldom on purpose."""
+        if bearers := self._bearers.get(normalise(row.label)):
+            note(f'{row.where}: "{row.label}" is added, though it already names {" and ".join(bearers)}.')
 
     def named_in(self, row: Reviewed) -> str:
         iri = expand(row.target, self.ontology)
         if iri in self.ontology.by_iri and self.ontology.by_iri[iri].deprecated:
             raise InputError(f"{row.where}: {row.target} is deprecated. Name a class that is in use.")
-        found = [iri] if iri in self.names else self._by_label.get(normalise(row.target), [])
+        found = [iri] if iri in self.names else self.labelled(row.target)
         if len(found) > 1:
             options = ", ".join(curie(iri, self.ontology) or iri for iri in found)
             raise InputError(
                 f'{row.where}: several classes are labelled "{row.target}". Write one of {options}.'
             )
+        if not found and (bearers := self._bearers.get(normalise(row.target))):
+            raise InputError(
+                f'{row.where}: "{row.target}" is a synonym. Write its class\'s label: {" or ".join(bearers)}.'
+            )
         if not found:
-            close = get_close_matches(normalise(row.target), self._by_label, 1)
+            close = get_close_matches(normalise(row.target), self._by_label, 1, cutoff=0.75)
             hint = f'Did you mean "{close[0]}"?' if close else "Write its label or its IRI."
             raise InputError(f'{row.where}: the ontology has no class "{row.target}". {hint}')
         return _valid(found[0], row)

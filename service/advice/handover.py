@@ -19,7 +19,8 @@ from tracer.progress import note
 REPORT = "index.html"
 _LEDGER = ".conceptrace-advice.json"
 _CHANGE_FILES = ("robot-template.csv", "changes.kgcl", "changes.kgcl.json", "patch.owl", "patch.ttl")
-_SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+_SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
+_UNREAD_SUFFIXES = (".xls", ".xlsb", ".ods", ".numbers")
 
 
 def change_files(changes: Changes, ontology: Ontology) -> dict[str, str]:
@@ -63,14 +64,18 @@ class Handover:
             )
 
     def edited_sheets(self) -> list[Path]:
-        """The review sheets that someone has saved."""
-        sheets = (path for path in self.folder.glob("review*") if path.suffix.lower() in _SHEET_SUFFIXES)
-        return sorted(path for path in sheets if path.is_file() and not self._is_ours(path.name))
+        """The review sheets that someone has saved. Those in a format that we cannot read are named."""
+        saved = self._saved()
+        for path in saved:
+            if path.suffix.lower() in _UNREAD_SUFFIXES:
+                note(f"{path} was not read. Save it as .xlsx or CSV for its decisions to count.")
+        return [path for path in saved if path.suffix.lower() in _SHEET_SUFFIXES and path.is_file()]
 
     def free_sheet(self) -> str:
-        """The first name for a sheet under which no work would be lost."""
-        names = (f"review-{number}.csv" if number > 1 else "review.csv" for number in count(1))
-        return next(name for name in names if self._is_ours(name) or not (self.folder / name).exists())
+        """The first name for a sheet under which no work would be lost, even by "Save as" in another format."""
+        taken = {path.stem.lower() for path in self._saved()}
+        stems = (f"review-{number}" if number > 1 else "review" for number in count(1))
+        return next(f"{stem}.csv" for stem in stems if stem not in taken)
 
     def check(self, *names: str) -> None:
         """Refuse to go on if writing these files would overwrite someone's own."""
@@ -86,9 +91,15 @@ class Handover:
     def write(self, files: Mapping[str, str]) -> None:
         """Save the files, and remove our change files that no accepted row stands behind any more."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        for name in _CHANGE_FILES:
-            if name not in files and self._is_ours(name) and not self._is_source(self.folder / name):
-                (self.folder / name).unlink()
+        spent = [
+            name
+            for name in _CHANGE_FILES
+            if name not in files and self._is_ours(name) and not self._is_source(self.folder / name)
+        ]
+        for name in spent:
+            (self.folder / name).unlink()
+        if spent:
+            note(f"Removed {', '.join(spent)}: the sheets that were read no longer ask for their changes.")
         try:
             for name, text in files.items():
                 self._digests[name] = self._save(name, text)
@@ -100,6 +111,10 @@ class Handover:
         with replacing(self.folder / name) as draft:
             draft.write_bytes(content)
         return hashlib.sha256(content).hexdigest()
+
+    def _saved(self) -> list[Path]:
+        sheets = (path for path in self.folder.glob("*") if path.name.lower().startswith("review"))
+        return sorted(path for path in sheets if not self._is_ours(path.name))
 
     def _is_source(self, path: Path) -> bool:
         return self._source is not None and path.samefile(self._source)

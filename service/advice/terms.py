@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from tracer.errors import InputError, LimitError
 
 MAX_TERM_LENGTH = 200
 _HEADERS = ("term", "terms", "new term", "new terms", "candidate term", "candidate terms")
+_BULLET = re.compile(r"\A(?:[-*•]|\d+[.)])\s+")
 
 
 def checked_terms(terms: str | Iterable[str]) -> list[str]:
@@ -37,7 +39,18 @@ def read_terms(path: Path) -> list[str]:
     elif len(rows) > 2 and all(len(cells) > 1 for cells in rows):
         raise InputError(f'{path} seems to have several columns. Head the one to judge "term".')
     else:
-        terms = [cells[0].strip(" ,") for _, cells in read_list(path, separators=";\t")]
+        terms = [
+            _only_term(cells, f"{path}, line {line}") for line, cells in read_list(path, separators=";\t")
+        ]
     if not any(terms):
         raise InputError(f"{path} lists no terms. Write one on each line.")
     return [term for term in terms if term]
+
+
+def _only_term(cells: list[str], where: str) -> str:
+    filled = [text for cell in cells if (text := _BULLET.sub("", f"{cell} ").strip(" ,"))]
+    if len(filled) > 1:
+        raise InputError(
+            f'{where} has several cells. Write one term a line, or head the column to judge "term".'
+        )
+    return "".join(filled)

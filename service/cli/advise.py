@@ -62,6 +62,9 @@ def command(
     from service.advice.result import COLUMNS
     from service.advice.terms import read_terms
 
+    for term in terms:
+        if term.lower().endswith((".txt", ".csv", ".tsv", ".xlsx")):
+            raise click.UsageError(f'"{term}" looks like a file. To judge the terms in it, use --terms-file.')
     given = [*terms, *(read_terms(terms_file) if terms_file else ())]
     advised = advise(workspace, ontology, given or None, **options)
     if output_format != "table":
