@@ -18,6 +18,12 @@ Result = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
 
 _UPDATE = re.compile(r"\b(insert|delete|load|clear|drop|create|copy|move|add)\b", re.IGNORECASE)
 _FORM = re.compile(r"\b(select|ask|construct|describe)\b", re.IGNORECASE)
+_SIGN = re.compile(r'"(?:[^"\\]|\\.)*"')
+_PLAINER = {
+    "Prefix not found": "A prefix is not declared",
+    "IRI parsing failed": "An IRI is not valid",
+    "The SELECT contains a variable that is unbound": "A selected variable is not in GROUP BY",
+}
 READ_ONLY = "This service is read-only: it takes SELECT, ASK, CONSTRUCT and DESCRIBE, and no updates."
 
 
@@ -128,8 +134,20 @@ def _syntax_error(text: str, complaint: str) -> InputError:
         return QuerySyntaxError(f"The query does not parse: {complaint[:200]}.")
     lines = text.split("\n")
     line, column = min((int(found[1]), int(found[2])), (len(lines), len(lines[-1]) + 1))
-    expected = re.sub(r",? \[[^\n]*", "", " ".join(found[3].split()))[:160].removesuffix(" one of")
-    reason = "" if expected == "expected" else f": {expected}"
     return QuerySyntaxError(
-        f"The query does not parse at or before line {line}, column {column}{reason}.", (line, column)
+        f"The query does not parse at or before line {line}, column {column}. {_reason(found[3])}".strip(),
+        (line, column),
     )
+
+
+def _reason(complaint: str) -> str:
+    """What is of use in the parser's list of things that it expected.
+
+    A keyword in that list is only the longest that it tried: it reads that far before it compares.
+    """
+    listed = re.sub(r"^expected (one of )?|,? ?\[['_].*", "", " ".join(complaint.split()))
+    signs = re.findall(_SIGN, listed)
+    others = [item for item in map(str.strip, re.sub(_SIGN, "", listed).split(",")) if item]
+    if sentence := next((item for item in others if " " in item), None):
+        return f"{_PLAINER.get(sentence, sentence)}."
+    return f"Expected {' or '.join(signs)}." if signs and not others else ""

@@ -82,6 +82,23 @@ def test_a_syntax_error_is_told_apart_from_a_refusal(stored):
     assert caught.value.position[0] == 2
 
 
+@pytest.mark.parametrize(
+    ("query", "ending"),
+    [
+        ("SELECT * { ?s foo:bar ?o }", ". A prefix is not declared."),
+        ("SELECT * { ?s ?p <a b> }", ". An IRI is not valid."),
+        ("SELECT ?s (COUNT(*) AS ?n) { ?s ?p ?o }", ". A selected variable is not in GROUP BY."),
+        ("SELECT * {} GROUP BY ?s", ". SELECT * is not authorized with GROUP BY."),
+        ("SELECT * { ?s ?p ?o ", '"}" or "~".'),
+        ("SELECT * { ?s ?p ?o\nLIMIT 3", "line 2, column 8."),
+    ],
+)
+def test_a_syntax_error_names_its_cause_and_proposes_no_stray_keyword(stored, query, ending):
+    with pytest.raises(QuerySyntaxError) as caught:
+        run_query(stored, query)
+    assert str(caught.value).endswith(ending)
+
+
 def test_cosine_is_that_of_the_year_and_unbound_without_a_vector(workspace, make_series):
     make_series(
         {1900: {"navy": [1, 0], "army": [1, 1]}, 1910: {"navy": [1, 0], "army": [0, 1], "fleet": [1, 0]}}
