@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from os import PathLike
@@ -16,10 +17,11 @@ from service.advice.findings import Finding, findings
 from service.advice.terms import checked_terms
 from service.files import plain_name
 from service.workspace import Workspace
-from tracer.errors import InputError, NotFoundError
+from tracer.errors import ConceptraceError, InputError, NotFoundError
 from tracer.series import Series
 
 _KIND = "ontologies"
+_KEPT_CALIBRATED = 4
 _building = Lock()
 
 
@@ -82,6 +84,13 @@ def check_term(
     return _finding(folder, workspace.series(_about(folder).series), checked_terms(term)[0], passages)
 
 
+def calibrate_published(workspace: Workspace) -> None:
+    """Do now the slow part of the first `check_term`, for the latest ontologies."""
+    for folder in list(reversed(workspace.state().under(_KIND).values()))[:_KEPT_CALIBRATED]:
+        with suppress(ConceptraceError), _building:  # The page names the fault to whoever asks.
+            _adviser(folder, workspace.series(_about(folder).series))
+
+
 def _folder(workspace: Workspace, name: str | None) -> Path:
     folders = workspace.state().under(_KIND)
     if not folders:
@@ -103,7 +112,7 @@ def _finding(folder: Path, series: Series, term: str, passages: bool) -> Finding
     return findings(series, ontology, adviser.judge([term]), passages=passages)[0]
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=_KEPT_CALIBRATED)
 def _adviser(folder: Path, series: Series) -> tuple[Ontology, Adviser]:
     ontology = Ontology.from_dict(json.loads((folder / "ontology.json").read_text(encoding="utf-8")))
     encoder = _about(folder).encoder

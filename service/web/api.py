@@ -6,10 +6,9 @@ from flask import Blueprint, Response, jsonify, request
 
 from service import evaluation, publishing
 from service.frequencies import COLUMNS
-from service.sheets import csv_text
 from service.web import openapi
 from service.web.context import MOST_SEEDS, trace_request, whole_number, word_list, workspace
-from service.web.negotiation import RDF_SUFFIXES, status_of
+from service.web.negotiation import RDF_SUFFIXES, csv_response, status_of
 from tracer.errors import InputError, NotFoundError
 from tracer.trace import ROW_COLUMNS, Failure
 
@@ -32,7 +31,9 @@ def trace() -> Response:
         return response
     if form in RDF_SUFFIXES:
         media_type, syntax, _ = RDF_SUFFIXES[form]
-        return _download(publishing.trace_rdf(workspace(), [result], syntax), media_type, form)
+        return _download(
+            Response(publishing.trace_rdf(workspace(), [result], syntax), mimetype=media_type), form
+        )
     return _answer(results.to_json(), ROW_COLUMNS, result.rows(), form)
 
 
@@ -97,11 +98,10 @@ def _format(*others: str) -> str:
 
 
 def _answer(data: object, header: Sequence[str], rows: Iterable[Sequence[object]], form: str) -> Response:
-    return jsonify(data) if form == "json" else _download(csv_text(header, rows), "text/csv", "csv")
+    return jsonify(data) if form == "json" else _download(csv_response(header, rows), "csv")
 
 
-def _download(body: str | bytes, media_type: str, suffix: str) -> Response:
+def _download(response: Response, suffix: str) -> Response:
     name = str(request.endpoint).removeprefix("api.")
-    return Response(
-        body, mimetype=media_type, headers={"Content-Disposition": f"attachment; filename={name}.{suffix}"}
-    )
+    response.headers["Content-Disposition"] = f"attachment; filename={name}.{suffix}"
+    return response

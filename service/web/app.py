@@ -19,8 +19,8 @@ from tracer.errors import ConceptraceError, WorkspaceError
 if TYPE_CHECKING:
     from wsgiref.types import StartResponse, WSGIEnvironment
 
-# Queries and other work have their own room, so that a flood of one cannot shut out the other.
-ROOM = {"sparql": 24, "dumps": 4, "other": 16}
+# Each kind of work that can keep a request waiting has its own room, so that it cannot shut out the rest.
+ROOM = {"sparql": 24, "dumps": 4, "check": 8, "other": 16}
 MOST_BODY_BYTES = 1 << 20
 HEADERS = {
     "Content-Security-Policy": (
@@ -36,6 +36,8 @@ CORS = {
     "Access-Control-Expose-Headers": "ETag, Content-Location, Retry-After",
 }
 _DATA = (api.routes, linked_data.routes, reconcile.routes, sparql_protocol.routes)
+# Their links lead to ever more traces, each worked out on request, so a crawler would never finish.
+_ENDLESS = ("trace", "compare", "word", "check")
 
 
 def create_app(workspace: Workspace, *, show_passages: bool = False, limits: Limits | None = None) -> Flask:
@@ -120,6 +122,8 @@ def _refusal(error: ConceptraceError | HTTPException) -> Response:
 def _finish(response: Response) -> Response:
     for name, value in HEADERS.items():
         response.headers.setdefault(name, value)
+    if request.blueprint in _ENDLESS:
+        response.headers["X-Robots-Tag"] = "nofollow"
     # Pages may hold corpus passages, so other sites get the data alone.
     if any(request.blueprint == routes.name for routes in _DATA) or (
         request.path == "/" and response.mimetype != "text/html"

@@ -68,7 +68,9 @@ def whole_number(args: MultiDict[str, str], name: str, default: int, lowest: int
     text = args.get(name, "").strip()
     if not text:
         return default
-    if not (text.isdecimal() and len(text) < 10 and lowest <= int(text) <= highest):
+    if not text.isdecimal():
+        raise InputError(f'"{name}" must be a whole number, in digits alone.')
+    if not (len(text) < 10 and lowest <= int(text) <= highest):
         raise InputError(f'"{name}" must be a whole number from {lowest} to {highest}.')
     return int(text)
 

@@ -1,6 +1,6 @@
 """What a client asked to be given, and the status that an error earns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from flask import Response, request
@@ -8,6 +8,7 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.http import parse_accept_header
 
 from ontology.syntaxes import serialise
+from service.sheets import csv_text
 from service.sparql.pool import BusyError
 from service.sparql.results import NotAcceptableError
 from tracer.errors import ConceptraceError, LimitError, NotFoundError, WorkspaceError
@@ -63,6 +64,13 @@ def chosen_suffix() -> str:
 def rdf_response(ntriples: bytes, suffix: str) -> Response:
     media_type, syntax, _ = RDF_SUFFIXES[suffix]
     return Response(serialise(ntriples, syntax), mimetype=media_type)
+
+
+def csv_response(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Response:
+    """What a browser saves is opened in Excel, which reads UTF-8 only after a byte order mark."""
+    response = Response(("\ufeff" if wants_html() else "") + csv_text(header, rows), mimetype="text/csv")
+    response.vary.add("Accept")
+    return response
 
 
 def status_of(error: ConceptraceError | HTTPException) -> int:

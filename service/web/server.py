@@ -35,6 +35,8 @@ def serve(
     with _listen(host, port) as listener:
         address = _address(listener)
         _follow(workspace, address)
+        if not workspace.state().parts:
+            note(f"The workspace {workspace.path} is empty. Choose another with --workspace, or fill it.")
         store_folder(workspace)
         app = create_app(workspace, show_passages=show_passages, limits=limits)
         server = create_server(
@@ -57,8 +59,12 @@ def serve(
 
 
 def _warm_up(workspace: Workspace) -> None:
-    """Index the catalogue for subject links before the first trace page needs them."""
+    """Index the catalogue and calibrate the advice before the first visitor has to wait for them."""
     Names(workspace)
+    if workspace.state().under("ontologies"):
+        from service.advice.published import calibrate_published
+
+        calibrate_published(workspace)
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -82,6 +88,11 @@ def _follow(workspace: Workspace, address: str) -> None:
     """Until the owner sets a public base IRI, it follows the server, so that every IRI dereferences."""
     state = workspace.state()
     base = urlsplit(state.base_iri)
-    if state.parts and base.hostname == "127.0.0.1" and base.path == "/" and state.base_iri != address:
+    if (
+        state.parts
+        and base.hostname in ("127.0.0.1", "::1")
+        and base.path == "/"
+        and state.base_iri != address
+    ):
         workspace.configure(base_iri=address)
         note(f"IRIs now start with {address}")

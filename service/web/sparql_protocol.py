@@ -1,5 +1,7 @@
 """The query half of the SPARQL 1.1 Protocol, and the editor that browsers get at the same address."""
 
+import codecs
+import re
 from itertools import islice
 from typing import Any
 
@@ -50,6 +52,8 @@ def endpoint() -> Response:
         if named and accepted[:1] == [HTML]:
             suffix = next(name for name, kinds in reversed(_FORMATS.items()) if media_type in kinds)
             response.headers["Content-Disposition"] = f"attachment; filename=result.{suffix}"
+            if suffix == "csv":
+                response.data = codecs.BOM_UTF8 + body  # For Excel.
     response.vary.add("Accept")
     return response
 
@@ -90,7 +94,7 @@ def _editor(text: str | None) -> Response:
     status = 200
     try:
         if text and text.strip():
-            shown = _table(*_ask(text, ["text/tab-separated-values", "application/n-triples"]))
+            shown = _table(text, *_ask(text, ["text/tab-separated-values", "application/n-triples"]))
     except BusyError:
         raise
     except ConceptraceError as error:
@@ -99,7 +103,7 @@ def _editor(text: str | None) -> Response:
     return Response(pages.render_sparql(query=text or "", **shown), status)
 
 
-def _table(media_type: str, body: bytes) -> dict[str, Any]:
+def _table(text: str, media_type: str, body: bytes) -> dict[str, Any]:
     """Both formats have a line a row, so the rows can be counted without reading them all."""
     if media_type in GRAPH_FORMATS:
         quads = islice(ox.parse(body, ox.RdfFormat.N_TRIPLES), ROWS_SHOWN)
@@ -113,8 +117,17 @@ def _table(media_type: str, body: bytes) -> dict[str, Any]:
     result = ox.parse_query_results(body, ox.QueryResultsFormat.TSV)
     if isinstance(result, ox.QueryBoolean):
         return {"boolean": bool(result)}
+    variables = _as_written([variable.value for variable in result.variables], text)
     return {
-        "variables": [variable.value for variable in result.variables],
-        "rows": [list(row) for row in islice(result, ROWS_SHOWN)],
+        "variables": variables,
+        "rows": [[row[name] for name in variables] for row in islice(result, ROWS_SHOWN)],
         "total": body.count(b"\n") - 1,
     }
+
+
+def _as_written(variables: list[str], text: str) -> list[str]:
+    """The engine sorts the columns of `SELECT *` by name, which turns `?s ?p ?o` round."""
+    if variables != sorted(variables) or not re.search(r"select\s*(distinct\s*)?\*", text, re.IGNORECASE):
+        return variables
+    written = dict.fromkeys([*re.findall(r"[?$](\w+)", text), *variables])
+    return [name for name in written if name in variables]

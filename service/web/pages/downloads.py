@@ -7,8 +7,7 @@ from collections.abc import Iterable, Sequence
 from flask import Response
 
 from service.charts import Figure
-from service.sheets import csv_text
-from service.web.negotiation import RDF_SUFFIXES, rdf_response
+from service.web.negotiation import RDF_SUFFIXES, csv_response, rdf_response
 
 DATA_SUFFIX = f"<any(csv, json, {', '.join(RDF_SUFFIXES)}):suffix>"
 FIGURE_SUFFIX = "<any(svg, png):suffix>"
@@ -21,7 +20,7 @@ def figure_file(figure: Figure, name: str, suffix: str) -> Response:
 
 
 def csv_file(header: Sequence[str], rows: Iterable[Sequence[object]], name: str) -> Response:
-    return _saved_as(Response(csv_text(header, rows), mimetype="text/csv"), name, "csv")
+    return _saved_as(csv_response(header, rows), name, "csv")
 
 
 def json_file(data: object, name: str) -> Response:

@@ -1,5 +1,7 @@
 """The page of one word: its neighbours, its frequency, and the concepts it has belonged to."""
 
+from itertools import islice
+
 from flask import Blueprint, Response, request
 
 from service import publishing
@@ -17,6 +19,7 @@ from tracer.series import Period, Series
 routes = Blueprint("word", __name__)
 
 _CONCEPTS = 50
+_PHRASES = 3
 
 
 @routes.get("/word")
@@ -37,6 +40,8 @@ def page() -> str | tuple[str, int]:
         newcomers=_newcomers(near),
         word_url=word_urls(series.name),
         chart=frequency_chart(series, [near.word], height=240),
+        is_term=near.word in series.index,
+        phrases=_phrases_with(series, near.word),
         concepts=[
             (t, _joined(spans), published_url(t.iri, period=spans[0].start))
             for t, spans in concepts[:_CONCEPTS]
@@ -57,6 +62,12 @@ def _required_chart(series: Series, word: str) -> Figure:
     if (chart := frequency_chart(series, [word])) is None:
         raise NotFoundError(f'The series "{series.name}" came without word counts.')
     return chart
+
+
+def _phrases_with(series: Series, word: str) -> list[str]:
+    """The commonest terms of which the word is a part. Its uses within them count as theirs."""
+    found = (term for term in series.words if word in term and term != word and f" {word} " in f" {term} ")
+    return list(islice(found, _PHRASES))
 
 
 def _newcomers(near: Neighbours) -> list[set[str]]:

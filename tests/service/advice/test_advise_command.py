@@ -12,6 +12,7 @@ from rdflib import Graph
 
 from ontology.reading import read_ontology
 from service.advice import advise, check_term, published_ontologies
+from service.advice.published import calibrate_published
 from tracer.errors import LimitError, NotFoundError
 
 GOVERNMENT = "https://example.org/government/"
@@ -93,20 +94,33 @@ def test_accepted_rows_become_change_files_and_no_sheet_or_source_is_touched(run
 
     (Graph().parse(ontology) + Graph().parse(out / "patch.owl", format="xml")).serialize(ontology, "turtle")
     assert read_ontology(ontology).by_iri[GOVERNMENT + "AirForce"].parents == (GOVERNMENT + "ArmedForces",)
-    assert "added already" in run("advise", ontology, "air force", "--out", out).stderr
+    notes = run("advise", ontology, "air force", "--out", out).stderr
+    assert "added already" in notes and "Removed robot-template.csv" in notes
     assert not (out / "patch.owl").exists()
 
 
-def test_a_sheet_saved_as_a_workbook_is_read_too(run, ontology, out):
+@pytest.mark.parametrize("name", ["review.xlsx", "Review.XLSX"])
+def test_a_sheet_saved_as_a_workbook_is_read_too_and_keeps_its_name(run, ontology, out, name):
     run("advise", ontology, "troops", "--out", out)
     book = Workbook()
     book.active.append(["Term", "Decision", "Action", "Class"])
     book.active.append(["troops", "yes", "synonym", "gov:Army"])
-    book.save(out / "review.xlsx")
-    run("advise", ontology, "troops", "--out", out)
+    book.save(out / name)
+    run("advise", ontology, "troops", "missiles", "--out", out)
+    assert [row["term"] for row in rows_of(out / "review-2.csv")] == ["missiles"]
     assert (out / "changes.kgcl").read_text(
         encoding="utf-8"
     ) == "create exact synonym 'troops'@en for gov:Army\n"
+
+
+def test_a_sheet_in_a_format_that_is_not_read_is_named(run, ontology, out):
+    out.mkdir()
+    (out / "review.ods").touch()
+    assert "review.ods was not read" in run("advise", ontology, "troops", "--out", out).stderr
+
+
+def test_a_file_of_terms_is_not_taken_for_a_term(run, ontology):
+    assert "--terms-file" in run("advise", ontology, "terms.txt", fails=True).stderr
 
 
 def test_a_file_that_advise_did_not_write_is_kept(run, ontology, out):
@@ -150,6 +164,13 @@ def test_an_ontology_is_public_only_from_publishing_to_withdrawal(run, workspace
     run("ontology", "withdraw", "mine")
     with pytest.raises(NotFoundError):
         check_term(workspace, "fleet", "mine")
+
+
+def test_after_calibrating_ahead_no_visitor_waits_for_it(run, workspace, ontology, monkeypatch):
+    run("ontology", "publish", ontology)
+    calibrate_published(workspace)
+    monkeypatch.delattr("service.advice.published.Adviser")
+    assert check_term(workspace, "fleet", "mine").advice.verdict == "known"
 
 
 def test_imported_vectors_get_a_report_that_names_what_they_lack(run, ontology, make_series, out):

@@ -111,3 +111,10 @@ def test_a_port_in_use_is_named_and_changes_nothing(workspace, run):
         port = taken.getsockname()[1]
         assert f"Port {port} is in use" in run("serve", "--port", port, fails=True).output
     assert workspace.state() == before
+
+
+def test_a_loopback_base_iri_follows_the_server(workspace):
+    fill(workspace, 1)
+    workspace.configure(base_iri="http://[::1]:8000/")
+    with serving(workspace.path) as server:
+        assert workspace.state().base_iri == server.url

@@ -1,6 +1,8 @@
 import csv
 import io
 import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from html import unescape
 from urllib.parse import parse_qs, urlsplit
 from xml.etree.ElementTree import fromstring
@@ -9,7 +11,8 @@ import numpy as np
 import pytest
 import rdflib
 
-from service.web.app import create_app
+from service.web.app import ROOM, create_app
+from tracer.errors import NotFoundError
 
 HTML = {"Accept": "text/html"}
 WORDS = {
@@ -135,7 +138,7 @@ def test_a_misspelt_seed_keeps_the_form_and_links_to_the_word_meant(demo):
     [
         ("/trace?seed=tea&size=1", 400, "at least 2 words"),
         ("/trace?seed=tea&size=500", 422, "at most 50 words"),
-        ("/trace?seed=tea&size=3&period=soon", 400, "whole number"),
+        ("/trace?seed=tea&size=3&period=soon", 400, "whole number, in digits"),
         ("/trace?seed=tea&series=other", 404, "no series"),
         ("/compare?seed=tea&size=3&method2=magic", 400, "no method"),
         ("/word?word=zebra", 404, "not in the series"),
@@ -158,6 +161,65 @@ def test_a_word_lists_the_published_concepts_that_held_it(client, cafe, workspac
     assert "No published trace holds" in get(client, "/word?word=cafeteria").text
     workspace.publish("tea", size=3, method="maximin")
     assert "tea maximin 1900–1929" in words_of(get(client, "/word?word=cafeteria"))
+
+
+def test_a_word_page_says_what_its_curve_counts(client, make_series):
+    words = WORDS | {"rain": [0.4, 1, 0]}
+    make_series({1900: words, 1910: words}, counts=np.ones((2, 6), int))
+    assert "within longer terms, such as acid rain ." in words_of(get(client, "/word?word=rain"))
+    assert "longer terms" not in get(client, "/word?word=tea").text
+    assert "no such term" in get(client, "/word?word=rainbow+tea").text
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "/api/neighbours?word=tea&format=csv",
+        "/compare.csv?seed=tea&size=3",
+        "/sparql?query=SELECT ('Café' AS ?word) {}&format=csv",
+    ],
+)
+def test_a_csv_file_has_a_byte_order_mark_for_a_browser_alone(client, cafe, url):
+    plain = client.get(url).text
+    assert "Café" in plain and get(client, url).text == "\ufeff" + plain
+
+
+def test_crawlers_are_kept_from_the_endless_links_but_not_from_the_data(client, cafe):
+    assert get(client, "/trace?seed=tea&size=3").headers["X-Robots-Tag"] == "nofollow"
+    assert "X-Robots-Tag" not in get(client, "/.well-known/void").headers
+
+
+def test_the_editor_keeps_the_columns_of_select_star_as_written(client):
+    page = get(client, "/sparql", query_string={"query": "SELECT * { VALUES (?s ?p ?o) { (1 2 3) } }"})
+    assert "s p o 1 2 3" in words_of(page)
+
+
+def test_a_traces_description_lists_its_networks_in_the_order_of_time(demo):
+    [iri] = links(get(demo, "/trace?seed=railroads"), 'href="/id/trace/')
+    listed = get(demo, iri).text.partition(">ct:network<")[2].partition("</dd>")[0]
+    assert re.findall(r'href="[^"]*/(\d{4})-\d{4}"', listed) == [str(year) for year in range(1825, 2025, 25)]
+
+
+def test_visitors_who_wait_for_advice_leave_room_for_the_other_pages(demo, monkeypatch):
+    arrived, ready = threading.Semaphore(0), threading.Event()
+
+    def slow(*_, **__):
+        arrived.release()
+        ready.wait(30)
+        raise NotFoundError("Late.")
+
+    def ask():
+        status = demo.application.test_client().get("/check?term=x").status_code
+        arrived.release()
+        return status
+
+    monkeypatch.setattr("service.advice.check_term", slow)
+    with ThreadPoolExecutor(ROOM["other"]) as visitors:
+        waiting = [visitors.submit(ask) for _ in range(ROOM["other"])]
+        assert all(arrived.acquire(timeout=30) for _ in waiting)
+        status = demo.get("/word").status_code
+        ready.set()
+    assert status == 200 and {visitor.result() for visitor in waiting} == {404, 503}
 
 
 def test_a_tuned_trace_is_not_passed_off_as_the_untuned_one(client, cafe, workspace):
