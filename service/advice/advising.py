@@ -63,6 +63,8 @@ def advise(
     files = change_files(changes, ontology)
     if folder:
         folder.check(REPORT, *files)
+        # They need no advice, which can take a minute on a large ontology.
+        folder.write_changes(files)
     rejected = rejected_terms(workspace, ontology, rows)
     skip = set() if include_rejected else rejected
 
@@ -76,13 +78,12 @@ def advise(
         note(f"This series lacks the evidence for: {'; '.join(adviser.missing_signals)}.")
 
     if folder:
-        report = report_html(chosen, ontology, advised, adviser, changes)
+        files = {REPORT: report_html(chosen, ontology, advised, adviser, changes)}
         listed = {identity(row.term) for row in rows}
         pending = [a for a in advised if a.verdict != "known" and identity(a.term) not in listed]
         if pending or not sheets:
             files[folder.free_sheet()] = sheet_text(pending, ontology)
-        folder.write({REPORT: report} | files)
-        note(f"Wrote {', '.join([REPORT, *files])} in {folder.folder}.")
+        folder.write(files)
         if pending and not changes:
             note('Put "accept" or "reject" in the sheet\'s decision column, then run this command again.')
     return advised

@@ -88,9 +88,8 @@ class Handover:
             if not self._replace:
                 raise ExistsError(f"{path} was edited or not written by advise. Move it, or add --replace.")
 
-    def write(self, files: Mapping[str, str]) -> None:
-        """Save the files, and remove our change files that no accepted row stands behind any more."""
-        self.folder.mkdir(parents=True, exist_ok=True)
+    def write_changes(self, files: Mapping[str, str]) -> None:
+        """Save the change files, and remove those of ours that no accepted row stands behind any more."""
         spent = [
             name
             for name in _CHANGE_FILES
@@ -100,11 +99,17 @@ class Handover:
             (self.folder / name).unlink()
         if spent:
             note(f"Removed {', '.join(spent)}: the sheets that were read no longer ask for their changes.")
+        if files:
+            self.write(files)
+
+    def write(self, files: Mapping[str, str]) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
         try:
             for name, text in files.items():
                 self._digests[name] = self._save(name, text)
         finally:
             self._save(_LEDGER, json.dumps({"ontology": self._key, "files": self._digests}, indent=1))
+        note(f"Wrote {', '.join(files)} in {self.folder}.")
 
     def _save(self, name: str, text: str) -> str:
         content = text.encode("utf-8")

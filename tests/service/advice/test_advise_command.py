@@ -4,6 +4,7 @@ import csv
 import json
 import shutil
 from importlib.resources import files
+from unittest.mock import Mock
 
 import pytest
 from bs4 import BeautifulSoup
@@ -111,6 +112,15 @@ def test_a_sheet_saved_as_a_workbook_is_read_too_and_keeps_its_name(run, ontolog
     assert (out / "changes.kgcl").read_text(
         encoding="utf-8"
     ) == "create exact synonym 'troops'@en for gov:Army\n"
+
+
+def test_change_files_do_not_wait_for_the_advice(workspace, ontology, out, monkeypatch):
+    out.mkdir()
+    (out / "review.csv").write_text("term,decision,action,class\ntroops,y,synonym,army\n", encoding="utf-8")
+    monkeypatch.setattr("service.advice.advising.Adviser", Mock(side_effect=KeyboardInterrupt))
+    with pytest.raises(KeyboardInterrupt):
+        advise(workspace, ontology, "troops", out=out)
+    assert "troops" in (out / "changes.kgcl").read_text(encoding="utf-8")
 
 
 def test_a_sheet_in_a_format_that_is_not_read_is_named(run, ontology, out):
