@@ -12,9 +12,10 @@ from service.corpus import read_corpus
 from service.files import plain_name
 from service.years import parse_year
 from tracer.errors import ExistsError, InputError
-from tracer.progress import Skipped
+from tracer.progress import Skipped, note
 
 if TYPE_CHECKING:
+    from service.change import Change
     from service.workspace import Workspace
     from tracer.series import Series
 
@@ -72,7 +73,7 @@ def train_documents(
         train_series(
             _dated(documents), folder, name, chosen, workers=workers, scheduler=scheduler, origin=origin
         )
-    return workspace.series(name)
+    return _stored(workspace, change, name)
 
 
 def import_vectors(
@@ -89,7 +90,7 @@ def import_vectors(
     part = _part(name)
     with workspace.change() as change:
         import_series(source, change.add(part, replace=replace), name, **options)
-    return workspace.series(name)
+    return _stored(workspace, change, name)
 
 
 def download(
@@ -111,6 +112,21 @@ def download(
     archive = fetch(histwords_set, mirror, sha256)
     origin = {"files": [f"{histwords_set}_sgns.zip"], "histwords": histwords_set, "credit": CREDIT}
     return import_vectors(workspace, archive, name=name, replace=replace, origin=origin)
+
+
+def _stored(workspace: Workspace, change: Change, name: str) -> Series:
+    """The new series, with a note on what the one that it replaced leaves behind."""
+    if name in change.before.under("series") and change.before.under("graphs"):
+        from service import evaluation, publishing
+
+        if count := sum(trace.series == name for trace in publishing.published_traces(workspace)):
+            note(
+                f'Traces published from the earlier "{name}" stay as they were ({count:,}). '
+                f"To drop them: conceptrace withdraw --all --series {name}"
+            )
+        if (summary := evaluation.stored_summary(workspace)) and summary.series == name:
+            note(f'The stored evaluation is of the earlier "{name}". Run `conceptrace evaluate` again.')
+    return workspace.series(name)
 
 
 def _dated(documents: Iterable[tuple[object, object]]) -> Iterator[tuple[int, str]]:

@@ -125,7 +125,13 @@ def read_list(path: Path, *, headers: Collection[str] = (), separators: str = ",
         for position, (_, row) in enumerate(filled[:3])
         if all(_key(cell).rstrip(digits) in keys for cell in row)
     )
-    return iter(filled[next(above, 0) :])
+    start = next(above, 0)
+    if start == len(filled) > 1:
+        return iter(filled)
+    if start > 1:
+        line, row = filled[start - 1]
+        note(f'Took line {line} of {path.name} ("{row[0]}") for its header, and skipped what stands above.')
+    return iter(filled[start:])
 
 
 def _is_workbook(path: Path) -> bool:

@@ -25,6 +25,8 @@ def parse_year(value: object) -> int | None:
     if isinstance(value, datetime.date):
         return value.year
     text = str(value).strip()
+    if not text.isascii():
+        text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
     if number := _NUMBER.fullmatch(text):
         return int(re.sub(r"\D", "", number[1])) or None
     found = _COMPACT_DATE.fullmatch(text) or _YEAR.search(text)

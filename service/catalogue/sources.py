@@ -80,6 +80,7 @@ def add_catalogue(
         raise InputError(f'A column cannot be named for "{unknown[0]}". Choose from: {", ".join(FIELDS)}.')
     added: list[Source] = []
     with workspace.change() as change:
+        before = catalogue_sources(workspace)
         for origin in origins:
             reading = Reading(columns or {}, scheme)
             if isinstance(origin, Path):
@@ -92,6 +93,7 @@ def add_catalogue(
             added.append(_add(change, name or own_name, entries, reading, may_replace, sample))
         if any(source.new for source in added):
             _regroup(change)
+    _note_effects(change, [source for source in before if source.sample])
     return added
 
 
@@ -109,6 +111,20 @@ def remove_source(workspace: Workspace, name: str) -> None:
             )
         graphs.remove_piece(change, GRAPH, _SOURCE + name)
         _regroup(change)
+    _note_effects(change, [])
+
+
+def _note_effects(change: Change, samples: Iterable[Source]) -> None:
+    """Said once the change is in force, since a later file may yet undo it."""
+    folders = _folders(change.state())
+    if folders == _folders(change.before):
+        return
+    kept = list(map(_summary, folders.values()))
+    for sample in samples:
+        if sample not in kept:
+            note(f'Removed the sample "{sample.name}", so that it does not mix with real serials.')
+    if graphs.pieces(change.before, "evaluation"):
+        note("The stored evaluation is from before this change. Run `conceptrace evaluate` again.")
 
 
 def lcsh_files(state: State) -> list[Path]:
@@ -140,13 +156,12 @@ def _add(
     reading.left_out.report(f"in {name}")
     if not (source.serials or source.headings or source.lcsh_headings):
         raise InputError(
-            f"{name} holds no serials and no LCSH headings. In RDF, a serial is a bibo:Periodical with a "
-            "dct:title, or a BIBFRAME serial."
+            f"{name} holds no serials and no LCSH headings. A serial is a row with a title, a MARC record with "
+            'leader/07 "s", a bibo:Periodical with a dct:title, or a BIBFRAME serial.'
         )
     same = [other for other in others.values() if other.digest == source.digest]
     if source.serials and not same and not sample:
         for other in [other for other in others.values() if other.sample]:
-            note(f'Removed the sample "{other.name}", so that it does not mix with real serials.')
             del others[other.name]
             if other.name != name:
                 graphs.remove_piece(change, GRAPH, _SOURCE + other.name)

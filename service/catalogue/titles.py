@@ -36,6 +36,8 @@ _TAIL = re.compile(
           | ,?\s(?:supplement|supplementum|suppl|new\ series|online)
           | ,?\s(?:incorporating|including|with\ which\ is|formerly|published\ by)\s.*
           | ,\s(?:the|an?)\s(?:official|international|journal|publication)\b.*
+          | ,\s(?:the|inc|vol|no)
+          | ,?\s\d{4}-
           | (?<!vitamin)(?<!hepatitis)\s[a-h]
         )$""",
     re.VERBOSE | re.IGNORECASE,

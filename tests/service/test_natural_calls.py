@@ -64,3 +64,20 @@ def test_describe_needs_no_braces(filled, run):
 
 def test_an_export_is_never_named_for_a_compression_that_it_lacks(filled, run, tmp_path):
     assert ".gz" in run("export", tmp_path / "a.nt.xz", "--format", "ntriples", fails=True).stderr
+
+
+def test_replacing_a_series_says_what_stays_of_the_old_one(filled, caplog):
+    filled.train_documents(zip(TEXTS.year, TEXTS.text, strict=True), name="test", period=50, replace=True)
+    assert 'from the earlier "test" stay as they were (1)' in caplog.text
+
+
+def test_the_sample_is_said_to_be_removed_only_if_it_is(workspace, tmp_path, caplog):
+    sample, real, empty = (tmp_path / f"{name}.csv" for name in ("sample", "real", "empty"))
+    for path, rows in ((sample, "Journal of tea"), (real, "Journal of milk"), (empty, "")):
+        path.write_text(f"title\n{rows}")
+    workspace.add_catalogue(sample, sample=True)
+    with pytest.raises(InputError, match="a row with a title"):
+        workspace.add_catalogue(real, empty)
+    assert "Removed" not in caplog.text
+    workspace.add_catalogue(real)
+    assert "Removed" in caplog.text

@@ -188,6 +188,12 @@ def test_a_list_takes_any_separator_and_skips_headers_comments_and_padding(tmp_p
     assert list(read_list(path, headers=["seed"])) == [(4, ["navy", "army"]), (6, ["a, b", "c"])]
 
 
+def test_words_taken_for_a_lists_title_and_header_are_counted_aloud(tmp_path, caplog):
+    assert list(read_list(saved(tmp_path, "wheat\nseeds\nrye\n"), headers=["seeds"])) == [(3, ["rye"])]
+    assert 'line 2 of table.csv ("seeds") for its header' in caplog.text
+    assert len(list(read_list(saved(tmp_path, "wheat\nseeds\n"), headers=["seeds"]))) == 2
+
+
 @given(
     st.binary(max_size=80) | st.text('yeartx,;\t"\r\n{}:1 é', max_size=60).map(str.encode),
     st.sampled_from([b"", b"year,text\n", b"year\ttext\n"]),
@@ -226,6 +232,8 @@ def test_no_exported_cell_starts_a_formula_whatever_the_separator(cell):
                 "1972-03-04T10:00:00+0100",
                 "Sat, 4 Mar 1972 10:00:00 -1000",
                 "04.03.1972",
+                "١٩٧٢",
+                "１９７２年",
             )
         ],
         ("850", 850),

@@ -50,7 +50,11 @@ def read(path: Path, reading: Reading) -> Iterator[Entry]:
             from service.catalogue.readers import marc
 
             yield from (marc.read_binary if kind == _MARC else marc.read_xml)(part, reading)
-        elif kind == _TABLE or part == path:
+        elif (
+            kind == _TABLE
+            or part == path
+            or (plain_name(part).suffix.lower() == ".txt" and tables.holds_serials(part, reading))
+        ):
             yield from tables.read(part, reading)
         else:
             reading.left_out.add("files that are not catalogues", part.name)

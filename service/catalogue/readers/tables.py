@@ -52,6 +52,15 @@ def read(path: Path, reading: Reading) -> Iterator[Entry]:
     return _records(path, reading)
 
 
+def holds_serials(path: Path, reading: Reading) -> bool:
+    """Whether a .txt file is a table of serials, as from Excel or in KBART, and not a note beside them."""
+    try:
+        rows = read_table(path, _COLUMNS, required=["title", "year"], chosen=reading.columns)
+        return next(rows, None) is not None
+    except InputError:
+        return False
+
+
 def _authorities(path: Path, reading: Reading) -> Iterator[Authority]:
     for line, cells in read_table(path, _LIST_COLUMNS, required=_LIST_COLUMNS):
         if (iri := authority_iri(cells["id"])) and (label := tidy_heading(cells["heading"])):

@@ -133,6 +133,14 @@ def test_books_and_articles_are_skipped_as_library_systems_name_them(tmp_path):
     assert [title for title, *_ in found] == ["Journal", "Yearbook"]
 
 
+def test_a_table_saved_as_txt_is_read_in_a_folder_and_a_note_is_not(tmp_path):
+    (tmp_path / "serials.txt").write_bytes(SAMPLES["unicode.txt"])
+    (tmp_path / "readme.txt").write_text("Title\nOur serials\n")
+    found, reading = read(tmp_path)
+    assert found == CLEAN
+    assert reading.left_out.counts == {"files that are not catalogues": 1}
+
+
 def test_marcedit_text_is_named(tmp_path):
     with pytest.raises(InputError, match="Compile it"):
         read(tmp_path / "a.mrk", b"=LDR  00000cas a2200000 a 4500")
