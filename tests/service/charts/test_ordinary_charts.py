@@ -116,3 +116,10 @@ def test_threads_draw_what_one_thread_draws():
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(draw, range(12))) == [draw(value) for value in range(12)]
+
+
+def test_a_crowd_of_events_has_names_from_its_late_years_as_from_its_early():
+    events = [Event(year, f"{year} and a rather long name") for year in range(1900, 2000)]
+    texts = [text.text for text in drawn(event_chart(events, title="t", width=340)).iter("text")]
+    decades = {text[:3] for text in texts if " and " in text}
+    assert decades == {str(decade) for decade in range(190, 200)}
