@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 import pyoxigraph as ox
 
 from ontology.vocabulary import vocabulary_ntriples
-from service.loading import Loader
+from service.loading import Difference, Loader, bytes_in
 
 if TYPE_CHECKING:
     from service.change import Change
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from service.workspace import Workspace
 
 TRIPLES = "triples.nt"
-MOST_BYTES_COMPARED = 200_000_000
+MOST_BYTES_COMPARED = 400_000_000
 ALWAYS_COMPACTED_BYTES = 20_000_000
 MOST_PATCHES = 8
 
@@ -76,32 +76,20 @@ def refresh_store(change: Change) -> None:
     built, recipe = _built_from(state), _recipe(state)
     folder = change.add("store", replace=True)
     files = _files(state)
-    size = _size(files)
-    held = _files(change.before) if _is_current(change.before) else {}
-    gone = {name: file for name, file in held.items() if files.get(name) != file}
-    new = {name: file for name, file in files.items() if held.get(name) != file}
-    # Deleting is slower than loading, so a copy pays only where most of it stays.
-    if (
-        built
-        and held
-        and built["setting"] == recipe["setting"]
-        and _size(gone) <= min(size // 5, MOST_BYTES_COMPARED)
-    ):
+    size = bytes_in(files.values())
+    same_setting = built and built["setting"] == recipe["setting"] and _is_current(change.before)
+    patch = _patch(_files(change.before), files) if same_setting else None
+    if built and patch:
         ox.Store.read_only(str(state.parts["store"] / "db")).backup(folder / "db")
-        patches = [*built.get("patches", ()), _size(gone) + _size(new)]
+        patches = [*built.get("patches", ()), sum(d.bytes_removed + d.bytes_added for d in patch.values())]
+        store = ox.Store(folder / "db")
     else:
-        gone, new, patches = {}, files, [size]
-    store = ox.Store(folder / "db")
-    if new is files:
+        patch, patches = _differences({}, files), [size]
+        store = ox.Store(folder / "db")
         vocab = ox.NamedNode(graph_iri(state.base_iri, "vocab"))
         store.load(vocabulary_ntriples(state.base_iri), ox.RdfFormat.N_TRIPLES, to_graph=vocab)
-    for graph in sorted(set(map(_graph, [*gone, *new]))):
-        old, added, now = (
-            [f for name, f in some.items() if _graph(name) == graph] for some in (gone, new, files)
-        )
-        loader = Loader(store, graph_iri(state.base_iri, graph), state.base_iri)
-        loader.remove(old, unless_in=now)
-        loader.add(added)
+    for graph, difference in patch.items():
+        Loader(store, graph_iri(state.base_iri, graph), state.base_iri).apply(difference)
     # Each patch slows every query a little until the store is compacted, which rewrites all of it.
     if size < ALWAYS_COMPACTED_BYTES or sum(patches) > size // 10 or len(patches) > MOST_PATCHES:
         store.optimize()
@@ -114,8 +102,22 @@ def _files(state: State) -> dict[str, Path]:
     return {name: folder / TRIPLES for name, folder in state.under("graphs").items()}
 
 
-def _size(files: dict[str, Path]) -> int:
-    return sum(file.stat().st_size for file in files.values())
+def _patch(held: dict[str, Path], files: dict[str, Path]) -> dict[str, Difference] | None:
+    """How to get from the pieces held to the new ones. None where building anew costs less."""
+    if not held or bytes_in(set(held.values()) - set(files.values())) > MOST_BYTES_COMPARED:
+        return None
+    differences = _differences(held, files)
+    # Deleting is slower than loading, so a copy pays only where most of it stays.
+    removed = sum(difference.bytes_removed for difference in differences.values())
+    return differences if removed <= bytes_in(files.values()) // 5 else None
+
+
+def _differences(held: dict[str, Path], files: dict[str, Path]) -> dict[str, Difference]:
+    differences = {}
+    for graph in sorted({_graph(name) for name, _ in held.items() ^ files.items()}):
+        old, now = ({file for name, file in some.items() if _graph(name) == graph} for some in (held, files))
+        differences[graph] = Difference(sorted(old - now), sorted(now - old), sorted(old & now))
+    return differences
 
 
 def _graph(piece: str) -> str:

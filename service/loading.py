@@ -1,7 +1,7 @@
 """Moving files of N-Triples into and out of one graph of the store, on several cores and in bounded memory."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
@@ -15,6 +15,10 @@ from tracer.progress import track
 BYTES_IN_FLIGHT = 128 << 20
 SMALLEST_BLOCK = 2 << 20
 MOST_THREADS = 8
+
+
+def bytes_in(files: Iterable[Path]) -> int:
+    return sum(file.stat().st_size for file in files)
 
 
 def _blocks(files: Sequence[Path], size: int) -> Iterator[bytes]:
@@ -31,20 +35,55 @@ def _blocks(files: Sequence[Path], size: int) -> Iterator[bytes]:
         yield block
 
 
+class Difference:
+    """The lines that leave and enter one graph when the files `gone` give way to `new`, and `kept` stay.
+
+    A withdrawal rewrites a whole piece to drop a few of its lines, and only those need touch the store.
+    """
+
+    def __init__(self, gone: Sequence[Path], new: Sequence[Path], kept: Sequence[Path]) -> None:
+        self._new = new
+        self._before = {line for block in _blocks(gone, SMALLEST_BLOCK) for line in block.splitlines()}
+        self.removed = set(self._before)
+        for block in _blocks([*new, *sorted(kept, key=lambda file: bytes_in([file]))], SMALLEST_BLOCK):
+            if not self.removed:
+                break
+            self.removed.difference_update(block.splitlines())
+        self.bytes_removed = sum(map(len, self.removed)) + len(self.removed)
+        self.bytes_added = max(bytes_in(new) - bytes_in(gone) + self.bytes_removed, 0)
+        """An estimate: a line that a kept file also holds is counted wrongly."""
+
+    def added(self, size: int) -> Iterator[bytes]:
+        """The new lines, about `size` bytes at a time."""
+        if not self._before:
+            yield from _blocks(self._new, size)
+            return
+        # Every block becomes files of the store, so scattered lines are gathered first.
+        gathered = bytearray()
+        for block in _blocks(self._new, SMALLEST_BLOCK):
+            gathered += b"".join([line + b"\n" for line in block.splitlines() if line not in self._before])
+            if len(gathered) >= size:
+                yield bytes(gathered)
+                gathered.clear()
+        if gathered:
+            yield bytes(gathered)
+
+
 class Loader:
     """Writes to the named graph `graph`, with our own IRIs moved under `base_iri`."""
 
     def __init__(self, store: ox.Store, graph: str, base_iri: str) -> None:
         self._store, self._graph, self._base_iri = store, ox.NamedNode(graph), base_iri
 
-    def add(self, files: Sequence[Path]) -> None:
-        """Add every triple of the files."""
+    def apply(self, difference: Difference) -> None:
+        """Remove the triples that left, and add those that came."""
+        if difference.removed:
+            self._remove(b"\n".join(difference.removed))
         threads = min(os.cpu_count() or 1, MOST_THREADS)
-        total = sum(file.stat().st_size for file in files)
-        size = max(min(BYTES_IN_FLIGHT, total) // threads + 1, SMALLEST_BLOCK)
+        size = max(min(BYTES_IN_FLIGHT, difference.bytes_added) // threads + 1, SMALLEST_BLOCK)
         running: set[Future[None]] = set()
         with ThreadPoolExecutor(threads) as pool:
-            for block in track(_blocks(files, size), "Indexing", -(-total // size)):
+            for block in track(difference.added(size), "Indexing", -(-difference.bytes_added // size)):
                 running.add(pool.submit(self._load, block))
                 if len(running) == threads:
                     done, running = wait(running, return_when=FIRST_COMPLETED)
@@ -53,18 +92,10 @@ class Loader:
             for future in running:
                 future.result()
 
-    def remove(self, files: Sequence[Path], unless_in: Sequence[Path]) -> None:
-        """Remove the triples of the files, but for those that stand in others too."""
-        lines = {line for block in _blocks(files, SMALLEST_BLOCK) for line in block.splitlines()}
-        for block in _blocks(sorted(unless_in, key=lambda file: file.stat().st_size), SMALLEST_BLOCK):
-            if not lines:
-                return
-            lines.difference_update(block.splitlines())
-        for subject, predicate, value, _ in ox.parse(
-            self._rebased(b"\n".join(lines)), ox.RdfFormat.N_TRIPLES
-        ):
+    def _remove(self, lines: bytes) -> None:
+        for subject, predicate, value, _ in ox.parse(self._rebased(lines), ox.RdfFormat.N_TRIPLES):
             self._store.remove(ox.Quad(subject, predicate, value, self._graph))
-        if lines and next(self._store.quads_for_pattern(None, None, None, self._graph), None) is None:
+        if next(self._store.quads_for_pattern(None, None, None, self._graph), None) is None:
             self._store.remove_graph(self._graph)
 
     def _load(self, block: bytes) -> None:

@@ -59,6 +59,14 @@ def test_replacing_a_small_piece_does_not_load_the_large_one_again(workspace, lo
     assert sum(loaded_bytes) < 100
 
 
+def test_rewriting_a_large_piece_loads_only_the_lines_that_changed(workspace, loaded_bytes):
+    write(workspace, "traces", "large", range(1000))
+    loaded_bytes.clear()
+    write(workspace, "traces", "large", range(1, 1001))
+    assert held(workspace, "traces") == set(range(1, 1001))
+    assert sum(loaded_bytes) < 100
+
+
 def test_a_graph_goes_with_its_last_piece(workspace):
     write(workspace, "catalogue", "large", range(100))
     write(workspace, "traces", "only", [1])
