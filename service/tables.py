@@ -126,6 +126,11 @@ def read_list(path: Path, *, headers: Collection[str] = (), separators: str = ",
         if all(_key(cell).rstrip(digits) in keys for cell in row)
     )
     start = next(above, 0)
+    if not start and filled and any(_key(cell) in keys for cell in filled[0][1]):
+        raise InputError(
+            f"{path}, line {filled[0][0]} could be a header with other columns. If so, delete those columns; "
+            f'if not, put a line "{min(headers)}" above it.'
+        )
     if start == len(filled) > 1:
         return iter(filled)
     if start > 1:

@@ -194,6 +194,12 @@ def test_words_taken_for_a_lists_title_and_header_are_counted_aloud(tmp_path, ca
     assert len(list(read_list(saved(tmp_path, "wheat\nseeds\n"), headers=["seeds"]))) == 2
 
 
+def test_a_list_with_a_column_of_notes_is_not_read_as_items(tmp_path):
+    with pytest.raises(InputError, match='line 1 could be a header with other columns.*line "seed" above'):
+        read_list(saved(tmp_path, "Seed,Note\nnavy,for chapter two\n"), headers=["seed"])
+    assert list(read_list(saved(tmp_path, "seed\nseed,crop\n"), headers=["seed"])) == [(2, ["seed", "crop"])]
+
+
 @given(
     st.binary(max_size=80) | st.text('yeartx,;\t"\r\n{}:1 é', max_size=60).map(str.encode),
     st.sampled_from([b"", b"year,text\n", b"year\ttext\n"]),
