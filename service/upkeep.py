@@ -67,10 +67,15 @@ def _source_details(source: Source) -> str:
 
 def remove(workspace: Workspace, series: str, *, with_traces: bool = False) -> int:
     """Delete a series with its stored texts and its evaluation. Returns how many traces were withdrawn with it."""
-    from service import evaluation, publishing
+    from service import advice, evaluation, publishing
 
     workspace.series(series)
     with workspace.change() as change:
+        if bound := [one.name for one in advice.published_ontologies(workspace) if one.series == series]:
+            raise ExistsError(
+                f'The published ontology "{bound[0]}" checks terms against "{series}". '
+                f"Run `conceptrace ontology withdraw {bound[0]}` first."
+            )
         change.remove(f"series/{series}")
         evaluation.remove_evaluation_of(change, series)
         withdrawn = publishing.withdraw_series(change, series)

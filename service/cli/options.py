@@ -38,8 +38,16 @@ def pass_workspace(function: Callable[..., None]) -> Callable[..., None]:
     @wraps(function)
     def with_workspace(**options: Any) -> None:
         from service.workspace import Workspace
+        from tracer.errors import NotFoundError
 
-        function(Workspace(click.get_current_context().meta.get(_WORKSPACE)), **options)
+        workspace = Workspace(click.get_current_context().meta.get(_WORKSPACE))
+        try:
+            function(workspace, **options)
+        except NotFoundError as error:
+            # Said only here, since the same messages reach a server's visitors.
+            if workspace.path.exists():
+                raise
+            raise NotFoundError(f"{error}\nThe workspace {workspace.path} does not exist.") from None
 
     return with_workspace
 

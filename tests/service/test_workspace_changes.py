@@ -2,6 +2,7 @@ import errno
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -28,6 +29,19 @@ def on_disk(workspace):
 def test_reading_creates_nothing(workspace):
     assert notes(workspace) == {}
     assert not workspace.path.exists()
+
+
+def test_a_mistyped_workspace_is_named(workspace, run):
+    assert f"{workspace.path} does not exist" in run("trace", "navy", fails=True).stderr
+
+
+def test_a_series_stays_while_a_published_ontology_needs_it(workspace, run, make_series):
+    make_series({1900: {"ship": [1, 0], "wheat": [0, 1]}})
+    run("ontology", "publish", Path(__file__).parents[1] / "workspaces" / "things.ttl", "--series", "test")
+    assert "ontology withdraw things" in run("remove", "test", fails=True).stderr
+    run("ontology", "withdraw", "things")
+    run("remove", "test")
+    assert workspace.contents() == []
 
 
 def test_the_folder_comes_from_the_argument_then_the_environment(tmp_path, monkeypatch):
