@@ -8,6 +8,8 @@ so we restyle what it returns and leave the theme to whoever else uses it in the
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from math import ceil, floor, log10
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -16,6 +18,18 @@ import leather
 from service.charts.drawing import GREY, MUTED, RULE, SMALL, add, text_width, write
 
 _LONG_DECIMAL = re.compile(r"(\.\d\d)\d+")
+
+
+@lru_cache(maxsize=1024)
+def _ticks(low: float, high: float) -> tuple[float, ...]:
+    """leather's search for ticks takes longer than drawing a chart, and a report has hundreds alike."""
+    return tuple(float(tick) for tick in leather.Linear(low, high).ticks())
+
+
+def _two_figures(end: float, other: float, outwards: Callable[[float], int]) -> float:
+    """One end of a range, moved outwards to the second significant figure of the range's length."""
+    places = 1 - floor(log10(abs(other - end)))
+    return round(outwards(end * 10.0**places) / 10.0**places, places)
 
 
 @dataclass(frozen=True)
@@ -33,7 +47,7 @@ class Scale:
         low, high = float(min(known)), float(max(known))
         if high - low < 1e-9:
             high = low + (abs(low) or 1)
-        ticks = tuple(float(tick) for tick in leather.Linear(low, high).ticks())
+        ticks = _ticks(_two_figures(low, high, floor), _two_figures(high, low, ceil))
         return cls(ticks[0], ticks[-1], ticks)
 
     @classmethod
