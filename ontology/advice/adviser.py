@@ -27,7 +27,7 @@ LEAST_CONFIDENCE = 0.6
 MOST_CONFIDENCE = 0.95
 """No backtest has enough cases to bear out more."""
 DOUBTFUL_CLASS = 0.2
-DUPLICATE_COST = 3
+DUPLICATE_COST = 6
 """Overlooking the class that a term names makes a duplicate, which is worse than overlooking a parent."""
 
 

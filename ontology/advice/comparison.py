@@ -29,9 +29,10 @@ class Comparison:
     def __init__(
         self, index: Index, views: Mapping[str, Floats], visible: NDArray[np.bool_], wanted: Floats
     ) -> None:
-        self._index, self._views = index, views
-        self._by_class = {view: index.best(np.maximum(values, 0) * visible) for view, values in views.items()}
-        self._present = visible[index.starts[:-1]].astype(np.float32)
+        self._index, self._views, self._visible = index, views, visible
+        shown = visible.astype(np.float32)
+        self._by_class = {view: index.best(values * shown).clip(0) for view, values in views.items()}
+        self._present = shown[index.starts[:-1]]
         self._children = index.children @ self._present
         self._parents = index.parents @ self._present
 
@@ -79,6 +80,23 @@ class Comparison:
             signals[f"{view}_rank"] = (signals[view] > 0) / np.sqrt(1 + ahead)
         return signals
 
+    def rivalry(self) -> Signals:
+        """Is the term nearer to a class than other classes are? Among close siblings, nearness says little."""
+        signals: Signals = {}
+        names = np.diff(self._starts, append=len(self.rows))
+        for view, vectors in self._index.spaces.items():
+            labels, cosines = vectors[self._labels], self._views[view]
+            between = labels @ labels.T
+            np.fill_diagonal(between, 0)
+            rival = between.max(axis=1)
+            signals |= {
+                f"{view}_rival": rival,
+                f"{view}_lead": np.maximum(cosines[self._labels] - rival, 0),
+                f"{view}_all_names": np.add.reduceat(cosines[self.rows], self._starts) / names,
+                f"{view}_very_near": self._by_class[view][self.shortlist] ** 4,
+            }
+        return signals
+
     def wording(self, asked: Profiles, row: int) -> Signals:
         """How the term's words pair off with a name's: as the same word, by stem, and by meaning."""
         index, names = self._index, self._index.names
@@ -120,6 +138,8 @@ class Comparison:
                 }
             signals |= {f"{kind}_{name}": self.best(values) for name, values in by_name.items()}
             signals[f"{kind}_pooled"] = own_weights @ self.best(for_own)
+        swaps = index.swaps.signals(words, self.rows, self._visible)
+        signals |= {name: self.best(values) for name, values in swaps.items()}
         longer = np.clip((other[self._starts] >= 0).sum(axis=1) - len(own), -2, 2)
         return signals | {"longer": longer, "same_length": longer == 0}
 
@@ -130,6 +150,7 @@ class Comparison:
             "children": np.log1p(self._children[self.shortlist]),
             "leaf_children": np.log1p(leaves[self.shortlist]),
             "leaf": self._children[self.shortlist] == 0,
+            "names": np.log(np.diff(self._starts, append=len(self.rows))),
             "root": self._parents[self.shortlist] == 0,
         }
 
@@ -148,6 +169,9 @@ class Comparison:
 
 def top(values: Floats, count: int) -> NDArray[np.intp]:
     """The places of the highest values, in order; the earlier place wins a tie."""
-    least = np.partition(values, -count)[-count] if count < len(values) else -np.inf
-    places = np.flatnonzero(values >= least)
+    # The highest of a sample give a floor, which spares sorting the rest.
+    floor = np.sort(values[:: max(len(values) // (20 * count), 1)])[-count:].min(initial=np.inf)
+    places = np.flatnonzero(values > floor)
+    if len(places) < count:
+        places = np.append(places, np.flatnonzero(values == floor)[:count])
     return places[np.argsort(-values[places], kind="stable")[:count]]

@@ -16,7 +16,7 @@ from tracer.progress import track
 MODEL_FILES = ("onnx/model.onnx", "model.onnx")
 TOKENIZER_FILE = "tokenizer.json"
 MAX_TOKENS = 48
-BATCH = 128
+BATCH = 32
 
 
 class Encoder:
@@ -45,11 +45,13 @@ class Encoder:
 
     def encode(self, texts: Sequence[str], *, remember: bool = False) -> NDArray[np.float32]:
         """A unit row for each text. With `remember`, these texts are never encoded again."""
-        # Texts of one length share a batch, so that little of it is padding.
-        new = sorted(set(texts) - self._seen.keys(), key=lambda text: (len(text), text))
+        # Texts of as many tokens share a batch, so that little of it is padding.
+        new = sorted(
+            set(texts) - self._seen.keys(), key=lambda text: (len(self._tokenizer.encode(text).ids), text)
+        )
         batches = [new[start : start + BATCH] for start in range(0, len(new), BATCH)]
         found = self._seen if remember else {}
-        for batch in track(batches, "Encoding names") if len(batches) > 8 else batches:
+        for batch in track(batches, "Encoding names") if len(batches) > 32 else batches:
             found.update(zip(batch, self._run(batch), strict=True))
         rows = [found[text] if text in found else self._seen[text] for text in texts]
         return np.array(rows, dtype=np.float32).reshape(len(texts), self._width)

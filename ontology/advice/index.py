@@ -13,6 +13,7 @@ from ontology.advice.choice import Floats
 from ontology.advice.names import identity, unqualified
 from ontology.advice.patterns import Mentions
 from ontology.advice.profiles import Profiles
+from ontology.advice.swaps import Swaps
 from ontology.advice.usage import Usage
 from ontology.advice.wording import TfIdf, initials, stem, stems, trigrams
 from tracer.errors import InputError
@@ -61,6 +62,7 @@ class Index:
         self.trigrams, self.stems = TfIdf(names, trigrams), TfIdf(names, stems)
         self.definitions = TfIdf([entry.definition for entry in self.classes], stems)
         self.is_label = np.diff(self.owners, prepend=-1) > 0
+        self._synonyms, self._synonym_owners = np.flatnonzero(~self.is_label), self.owners[~self.is_label]
         leaves = (np.diff(self.children.indptr) == 0) & (np.diff(self.parents.indptr) > 0)
         self.is_leaf_label = self.is_label & leaves[self.owners]
         self.by_initials: dict[str, list[int]] = {}
@@ -69,17 +71,21 @@ class Index:
                 self.by_initials.setdefault(letters, []).append(row)
         uses = [usage.find(name) for name in track(names, "Finding the ontology's names")]
         self.names = Profiles(names, uses, usage, self.stems, encoder, lasting=True)
+        self.swaps = Swaps(self.names, self.starts)
         self.word_trigrams = TfIdf(self.names.vocabulary, trigrams)
         self.word_stems = np.array([*map(stem, self.names.vocabulary), " "])
         self.mentions = Mentions(usage.texts, [use.spans for use in uses]) if usage.texts else None
-        spaces = {"contexts": self.names.contexts, "meaning": self.names.meanings}
+        self.spaces = {"contexts": self.names.contexts, "meaning": self.names.meanings}
         if encoder:
-            spaces["encoder"] = self.names.encoded
-        self.crowding = {view: self._crowding(vectors) for view, vectors in spaces.items()}
+            self.spaces["encoder"] = self.names.encoded
+        self.crowding = {view: self._crowding(vectors) for view, vectors in self.spaces.items()}
 
     def best(self, by_name: Floats) -> Floats:
         """For each class, the highest value among its names."""
-        return np.maximum.reduceat(by_name, self.starts[:-1])
+        best = by_name.take(self.starts[:-1])
+        # Several times quicker than `reduceat`, whose cost is by class.
+        np.maximum.at(best, self._synonym_owners, by_name.take(self._synonyms))
+        return best
 
     def is_attested(self, case: Case, min_uses: int) -> bool:
         """As `Usage.is_attested`, without searching the texts again."""

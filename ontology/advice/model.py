@@ -13,7 +13,7 @@ from ontology.advice.choice import Floats, Options, Weights, fit
 from ontology.advice.signals import Measured
 
 RANKING_STRENGTH = 40
-VERDICT_STRENGTH = 100
+VERDICT_STRENGTH = 400
 FOLDS = 3
 
 
@@ -106,9 +106,13 @@ class Model:
             summary |= {"network": 1, "network_margin": standing.margin, "own_cluster": standing.apart}
         else:
             summary |= {"network": 0, "network_margin": 0, "own_cluster": 0}
-        # Each signal as it stands for the class that the term would name.
-        expected = named @ signals.values / max(named.sum(), 1e-30)
-        summary |= {f"named_{name}": value for name, value in zip(signals.names, expected, strict=True)}
+        # Each signal as it stands for the class that the term would name, and over the whole shortlist.
+        for scope, row in (
+            ("named", named @ signals.values / max(named.sum(), 1e-30)),
+            ("highest", signals.values.max(axis=0)),
+            ("mean", signals.values.mean(axis=0)),
+        ):
+            summary |= {f"{scope}_{name}": value for name, value in zip(signals.names, row, strict=True)}
         # The first option, "synonym", is all zeros, which makes the choice a logistic regression.
         values = np.array([[0] * len(summary), list(summary.values())], dtype=np.float32)
         return named, parent, Options(tuple(summary), values)

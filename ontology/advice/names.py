@@ -66,9 +66,10 @@ def fold(word: str) -> str:
     return word
 
 
-def name_words(text: str) -> list[str]:
+@lru_cache(maxsize=1 << 16)
+def name_words(text: str) -> tuple[str, ...]:
     """The normalised words of a name, hyphenated ones taken apart."""
-    return [part for word in tokenise(text) for part in word.split("-")]
+    return tuple(part for word in tokenise(text) for part in word.split("-"))
 
 
 def name_key(text: str) -> tuple[str, ...]:
@@ -94,9 +95,10 @@ def is_acronym(name: str) -> bool:
     return len(name) <= 10 and " " not in name and sum(map(str.isupper, name)) * 2 > len(name) > 1
 
 
+@lru_cache(maxsize=1 << 16)
 def identity(name: str) -> str:
     """What all spellings of a name share. "AIDS" is no plural of "aid", and "C++" is not "C"."""
-    words = name_words(_PLURAL_ACRONYM.sub("", name)) if is_acronym(name) else list(name_key(name))
+    words = name_words(_PLURAL_ACRONYM.sub("", name)) if is_acronym(name) else name_key(name)
     # "data set" is "dataset", but "type 1 2" is not "type 12".
     joined = re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words).replace(".", " "))
     return joined + "".join(sign for sign in name if sign in "+#")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -40,6 +41,10 @@ class Profiles:
         split = [head_last(phrase)[-MOST_WORDS:] or [""] for phrase in phrases]
         self.vocabulary = list(dict.fromkeys(word for words in split for word in words))
         self._places = places = {word: place for place, word in enumerate(self.vocabulary)}
+        self._holders = defaultdict(list)
+        for holder, words in enumerate(split):
+            for word in set(words):
+                self._holders[word].append(holder)
         self.words = np.array(
             [[-1] * (MOST_WORDS - len(row)) + [places[word] for word in row] for row in split]
         )
@@ -74,6 +79,10 @@ class Profiles:
         words: NDArray[np.intp] = self.words[row]
         return words[words >= 0]
 
+    def place(self, word: str) -> int:
+        """A folded word's place in `vocabulary`, or else a number that `words` never holds."""
+        return self._places.get(word, -2)
+
     def holding(self, word: str) -> NDArray[np.intp]:
         """The phrases that have a folded word."""
-        return np.unique(np.flatnonzero(self.words == self._places.get(word, -2)) // MOST_WORDS)
+        return np.array(self._holders.get(word, ()), dtype=np.intp)

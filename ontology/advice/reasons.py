@@ -14,6 +14,12 @@ MOST_REASONS = 4
 _TELLING: tuple[tuple[str, float, Role | None, str], ...] = (
     ("initials", 1, "named", "The term is the initials of one of its names."),
     ("same_worst", 1, "named", "One of its names has the same words."),
+    (
+        "only_usual_swap",
+        1,
+        "named",
+        "It differs from one of its names by a word that other synonyms swap too.",
+    ),
     ("same_narrows", 1, None, "The term is one of its names with a modifier added."),
     ("alias", 1, "named", 'The texts give one for the other, in brackets or with "or" or "known as".'),
     ("such_as", 0.6, "parent", 'The texts give the term as a kind of it, with "such as" or the like.'),

@@ -88,7 +88,9 @@ class _Batch:
 
         compared = Comparison(index, views, visible, wanted=patterns["initials"])
         shortlist = compared.shortlist
-        signals = compared.likeness() | compared.wording(asked, row) | compared.hierarchy()
+        signals = (
+            compared.likeness() | compared.rivalry() | compared.wording(asked, row) | compared.hierarchy()
+        )
         signals |= {name: compared.best(values[compared.rows]) for name, values in patterns.items()}
         signals["definition"] = self.definitions[row, shortlist]
         if index.usage.has_counts:

@@ -75,7 +75,7 @@ class TfIdf:
     def cosines(self, texts: Sequence[str]) -> Vectors:
         """A row for each of `texts`, with a column for each of the fixed ones."""
         rows = self._rows([dict.fromkeys(self._split(text)) for text in texts])
-        cosines: Vectors = (rows @ self._by_piece).toarray()
+        cosines: Vectors = np.asarray((rows @ self._by_piece).toarray(), dtype=np.float32)
         return cosines
 
     def _rows(self, pieces: Sequence[dict[str, None]]) -> csr_array[np.float32]:

@@ -15,6 +15,7 @@ from ontology.advice import Adviser, calibration, load_encoder
 from ontology.advice import backtest as backtesting
 from ontology.advice.cases import Case, compatible, find_cases, hide
 from ontology.advice.choice import Options, fit
+from ontology.advice.comparison import top
 from ontology.advice.signals import measure
 from ontology.advice.usage import usage_of
 from ontology.reading import Ontology, OntologyClass, Synonym
@@ -194,6 +195,22 @@ def test_a_term_that_rises_as_a_label_falls_is_noticed(tmp_path):
         > signal(adviser, "radio", "urn:press", "takeover")
     )
     assert "UNESCO" in adviser.calibration_note
+
+
+def test_a_swap_of_words_is_usual_only_if_visible_synonyms_make_it(series):
+    trade = OntologyClass("urn:trade", "international trade", (Synonym("world trade"),))
+    others = (OntologyClass("urn:law", "international law"), OntologyClass("urn:sea", "maritime law"))
+    adviser = Adviser(series, Ontology((trade, *others)))
+    assert signal(adviser, "world law", "urn:law", "only_usual_swap") == pytest.approx(np.log(2))
+    assert signal(adviser, "world law", "urn:sea", "only_usual_swap") == 0
+    [left_out] = measure(adviser.index, [Case("world trade", "synonym", "urn:trade", ("urn:trade",))])
+    assert not left_out.signals["usual_swap"].any()
+
+
+@pytest.mark.parametrize(("size", "kinds"), [(0, 1), (3, 9), (5000, 1), (5000, 4), (5000, 100_000)])
+def test_the_top_places_are_those_of_a_full_stable_sort(size, kinds):
+    values = np.random.default_rng(0).integers(kinds, size=size).astype(np.float32)
+    assert top(values, 10).tolist() == sorted(range(size), key=lambda place: -values[place])[:10]
 
 
 @pytest.mark.parametrize("term", ["zzzz", "???", "", "東京", "word " * 200])
