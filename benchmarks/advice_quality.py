@@ -7,7 +7,13 @@ Each workspace holds that corpus as its default series; leave one out to skip it
 """
 
 import argparse
+import random
+from collections import defaultdict
+from dataclasses import astuple
+from itertools import chain
 from pathlib import Path
+
+import numpy as np
 
 from ontology.advice import DEFAULT_ENCODER, Adviser, Names, load_encoder
 from ontology.advice.backtest import Backtest, ask, backtest
@@ -16,6 +22,8 @@ from ontology.advice.names import identity, unqualified
 from ontology.advice.usage import usage_of
 from ontology.reading import read_ontology
 from service.workspace import Workspace
+
+RESAMPLES = 1000
 
 
 def additions(old, new):
@@ -50,17 +58,31 @@ def later_release(series, old, new, encoder, min_uses):
     return Backtest(tuple(ask(Adviser(series, old, encoder), cases)))
 
 
+def intervals(result):
+    """For each method, the 95% interval of each figure. Classes are resampled, since their cases go together."""
+    by_class = defaultdict(list)
+    for outcome in result.outcomes:
+        by_class[outcome.case.iri].append(outcome)
+    groups, chance = list(by_class.values()), random.Random(0)
+    samples = [
+        Backtest(tuple(chain.from_iterable(chance.choices(groups, k=len(groups))))).scores
+        for _ in range(RESAMPLES)
+    ]
+    figures = np.array([[astuple(score)[1:] for score in scores] for scores in samples], dtype=float)
+    return np.moveaxis(np.nanpercentile(figures, [2.5, 97.5], axis=0), 0, -1)
+
+
 def show(title, result):
     print(f"\n{title}: {result.count('synonym')} synonyms, {result.count('leaf')} new classes")
     if orphans := sum(not outcome.case.answers for outcome in result.outcomes):
         print(f"{orphans} of these have no parent to find, and are left out of the top 5")
-    print(f"{'':20}{'class top 5':>14}{'parent top 5':>14}{'AUC':>8}")
-    for score in result.scores:
-        synonym, parent, auc = (
-            "-" if value is None else f"{value:.3f}"
-            for value in (score.synonym_top5, score.parent_top5, score.auc)
+    print(f"{'':20}{'class top 5':>20}{'parent top 5':>20}{'AUC':>20}")
+    for score, limits in zip(result.scores, intervals(result), strict=True):
+        cells = (
+            "-" if value is None else f"{value:.3f} ({low:.2f}-{high:.2f})"
+            for value, (low, high) in zip(astuple(score)[1:], limits, strict=True)
         )
-        print(f"{score.method:20}{synonym:>14}{parent:>14}{auc:>8}")
+        print(f"{score.method:20}" + "".join(f"{cell:>20}" for cell in cells))
     print("  first classes claimed {:.2f} and {:.2f} were right".format(*result.first_class))
     for band in result.bands:
         print(
