@@ -33,6 +33,8 @@ ARCHIVE_SUFFIXES = (".zip", ".tgz", ".7z", ".rar")
 MAX_TEXT_FILE_BYTES = 256 << 20
 # So many numbers that are no years, in one place of like names, show that the place holds a running number.
 RUNNING_NUMBERS = 10
+STRAY_DAY_NUMBERS = 2
+_DAY_NUMBER = re.compile(r"^(?:[3-9]\d{3}|[1-5]\d{4})(?=(?:[.,]\d+)?$)")
 _YEAR_IN_NAME = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01]))?(?!\d)")
 _TAG = re.compile(r"</?([A-Za-z][\w:]*+)(?:\s[^<>]*+|/)?>|<[!?][^<>]*+>")
 _INLINE_TAGS = {"a", "b", "i", "u", "em", "strong", "span", "sub", "sup", "italic", "bold"}
@@ -160,10 +162,18 @@ def _text(path: Path, years: set[int], skipped: Skipped) -> Iterator[Document]:
 def _table(path: Path, chosen: Chosen, skipped: Skipped) -> Iterator[Document]:
     text_fields = [field for field in chosen if field != "year"]
     name = path.name
+    days: set[str] = set()
     for line, cells in read_table(path, COLUMNS, required=COLUMNS, chosen=chosen):
         year = parse_year(cells["year"])
         text = "\n".join(filter(None, map(cells.get, text_fields)))
         if year is None:
+            days.update(_DAY_NUMBER.findall(cells["year"]))
+            # Days before 1908 look like years, so the rows that were kept may be wrong too.
+            if len(days) > STRAY_DAY_NUMBERS:
+                raise InputError(
+                    f'{path}, line {line}: "{cells["year"]}" looks like a spreadsheet\'s day number. '
+                    "Format the column as dates or years, and save it again."
+                )
             written = f': "{cells["year"][:20]}"' if cells["year"] else ""
             skipped.add("with no year", f"{name}, line {line}{written}")
         elif not text:

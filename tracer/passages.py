@@ -57,6 +57,6 @@ def excerpt(year: int, text: str, start: int, end: int, width: int) -> Passage:
     if start > width:
         before = "…" + re.sub(r"^\S{0,30}\s+", "", before)
     if len(text) > end + width:
-        after = re.sub(r"\s+\S{0,30}$", "", after) + "…"
+        after = re.sub(r"\s+\S{0,30}$", "", after).rstrip(".") + "…"
     before, match, after = (re.sub(r"\s+", " ", part) for part in (before, text[start:end], after))
     return Passage(year, before.lstrip(), match, after.rstrip())

@@ -112,3 +112,11 @@ def test_rows_without_a_year_or_a_text_are_counted_aloud(read, caplog):
 def test_an_unusable_corpus_names_its_cause(read, name, data, cause):
     with pytest.raises(InputError, match=cause):
         read({name: data}, name)
+
+
+def test_a_column_of_day_numbers_is_not_taken_for_years(read):
+    with pytest.raises(InputError, match='line 5: "31413" looks like a spreadsheet\'s day number'):
+        read({"c.csv": "date,text\n1972,In 1905\n5000,In 1913\n26299.5,In 1972\n31413,In 1986\n"})
+    assert read({"c.csv": "date,text\n1972,Kept\n19722,A slip\n9999,Unknown\n9999,Again\n"}) == [
+        (1972, "Kept")
+    ]
