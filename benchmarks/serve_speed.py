@@ -32,6 +32,7 @@ from service import Workspace
 from service.graphs import open_store
 
 CLIENTS = 8
+WARM_UP_SECONDS = 15  # Long enough for our server to finish indexing its catalogue.
 HEADERS = {"Content-Type": "application/x-www-form-urlencoded", "Accept": "text/csv"}
 JOINS = {
     "joins from one word": ("companions", "edges", "subject_words", "successors", "swaps", "word_concepts"),
@@ -122,7 +123,7 @@ def main(options, folder):
 
     with serving(workspace.path) as server:
         url = server.url + "sparql"
-        throughput(url, every, 2)
+        throughput(url, every, WARM_UP_SECONDS)
         ours = throughput(url, every, options.seconds)
         our_joins = {kind: throughput(url, some, options.seconds) for kind, some in joins.items()}
         sizes = []
@@ -138,7 +139,7 @@ def main(options, folder):
     with running(
         [oxigraph, "serve-read-only", "--location", "bare", "--bind", f"127.0.0.1:{port}"], folder, url
     ):
-        throughput(url, every, 2)
+        throughput(url, every, WARM_UP_SECONDS)
         for kind, rate in our_joins.items():
             bare = throughput(url, joins[kind], options.seconds)
             print(
