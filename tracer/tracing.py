@@ -101,7 +101,12 @@ def _on_threads(work: Callable[[S], T], tasks: Sequence[S]) -> list[T]:
         return [work(task) for task in tasks]
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as threads:
+    from threadpoolctl import threadpool_limits
+
+    cores = os.cpu_count() or 1
+    count = min(_MOST_THREADS, cores, len(tasks))
+    # Left alone, BLAS would start a thread a core for each of ours, and they would wait on each other.
+    with threadpool_limits(cores // count, "blas"), ThreadPoolExecutor(count) as threads:
         return list(threads.map(work, tasks))
 
 
