@@ -75,13 +75,13 @@ class TfIdf:
     def cosines(self, texts: Sequence[str]) -> Vectors:
         """A row for each of `texts`, with a column for each of the fixed ones."""
         rows = self._rows([dict.fromkeys(self._split(text)) for text in texts])
-        cosines: Vectors = np.asarray((rows @ self._by_piece).toarray(), dtype=np.float32)
+        cosines: Vectors = (rows @ self._by_piece).toarray()
         return cosines
 
     def _rows(self, pieces: Sequence[dict[str, None]]) -> csr_array[np.float32]:
         columns = np.array([self._columns.get(piece, -1) for row in pieces for piece in row], dtype=np.int32)
         rows = np.repeat(np.arange(len(pieces), dtype=np.int32), [len(row) for row in pieces])
         values = self._weights[columns]
-        values = values / np.sqrt(np.bincount(rows, values**2))[rows].astype(np.float32)
+        values /= np.sqrt(np.bincount(rows, values**2))[rows].astype(np.float32)
         seen = columns >= 0
         return csr_array((values[seen], (rows[seen], columns[seen])), shape=(len(pieces), len(self._columns)))
