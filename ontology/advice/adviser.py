@@ -12,10 +12,18 @@ from ontology.advice.choice import Floats
 from ontology.advice.comparison import top
 from ontology.advice.index import Index
 from ontology.advice.names import Names, is_acronym
-from ontology.advice.reasons import OTHER_ROLE, Role, class_reasons, shown_signals, term_reasons
+from ontology.advice.reasons import (
+    OTHER_ROLE,
+    Role,
+    class_reasons,
+    shown_signals,
+    spelling_reasons,
+    term_reasons,
+)
 from ontology.advice.records import Advice, Candidate, Evidence, Verdict
 from ontology.advice.signals import Measured, measure
 from ontology.advice.usage import usage_of
+from tracer.text import content_words
 
 if TYPE_CHECKING:
     from ontology.advice.encoder import Encoder
@@ -55,7 +63,9 @@ class Adviser:
         definitions = max(sum(count for _, count in measured.long_forms), meanings.total())
         spelt = [_spelt_out(entry, count, definitions) for entry, count in meanings.most_common()]
         if bearers := self._names.known(measured.term):
-            return _known(measured.term, bearers, spelt, evidence)
+            return _known(
+                measured.term, bearers, spelt, replace(evidence, reasons=spelling_reasons(measured))
+            )
         advice = self._weighed(measured, evidence)
         return _abbreviation(advice, spelt, meanings.total() / definitions) if spelt else advice
 
@@ -89,6 +99,10 @@ class Adviser:
         verdict: Verdict = "insufficient-evidence"
         if lack:
             summary = f"Too little evidence: {lack}."
+        elif sum(found.score for found in classes) < DOUBTFUL_CLASS:
+            summary = (
+                "No class is close to it. It may lie outside the ontology's scope, or need a new branch."
+            )
         elif max(p_new, 1 - p_new) < LEAST_CONFIDENCE:
             summary = f"Too close to call; it leans to {leaning}."
         else:
@@ -105,6 +119,8 @@ class Adviser:
 
     def _lack(self, measured: Measured) -> str:
         """Why no verdict can be given, or ""."""
+        if not content_words(measured.term) and not measured.long_forms:
+            return "the contexts of numbers and stop words say nothing of their meaning"
         if self.index.usage.texts and (uses := len(measured.use.spans)) < FEWEST_USES:
             return f"a verdict needs {FEWEST_USES} uses in the texts, and the term has {uses or 'none'}"
         return "" if measured.has_vector else "the series has no vector for the term, or for one of its words"

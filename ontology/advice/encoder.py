@@ -78,7 +78,7 @@ def load_encoder(source: str | Path = DEFAULT_ENCODER) -> Encoder:
     downloads a model once and keeps it in its own cache.
     """
     if not all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub"))):
-        raise InputError('The sentence encoder needs an extra: pip install "conceptrace[encoder]"')
+        raise InputError('The sentence encoder needs an extra. In a clone, run: pip install ".[encoder]"')
     folder = Path(source).expanduser()
     if not folder.is_dir():
         name = str(source)

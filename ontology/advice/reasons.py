@@ -26,11 +26,11 @@ _TELLING: tuple[tuple[str, float, Role | None, str], ...] = (
     ("listed_best_child", 0.25, "parent", "The texts list the term beside its subclasses."),
     ("contexts", 0.35, None, "The two are used in like contexts (cosine {:.2f})."),
     ("encoder", 0.55, None, "The encoder finds them close in meaning (cosine {:.2f})."),
-    ("same_head", 1, None, "They have the same head word."),
+    ("same_head", 1, None, "One of its names has the same head word."),
     ("contexts_best_child", 0.4, "parent", "The term is used in like contexts to its subclasses."),
     ("encoder_best_child", 0.55, "parent", "The encoder finds the term close to its subclasses."),
     ("takeover", 0.2, "named", "The term rises as its label falls."),
-    ("spelling", 0.4, None, "They are spelt alike (trigram cosine {:.2f})."),
+    ("spelling", 0.4, None, "One of its names is spelt alike (trigram cosine {:.2f})."),
     ("words", 0.45, None, "Their words are used in like contexts (cosine {:.2f})."),
     ("definition", 0.2, None, "Its definition has the term's words."),
     ("passages", 0.35, None, "They often stand in the same passage."),
@@ -59,12 +59,17 @@ def class_reasons(measured: Measured, place: int, role: Role) -> tuple[str, ...]
     return tuple(told[:MOST_REASONS]) or ("No one signal is strong.",)
 
 
-def term_reasons(measured: Measured) -> tuple[str, ...]:
-    """What is known of a term apart from any one class."""
-    told = [
+def spelling_reasons(measured: Measured) -> tuple[str, ...]:
+    """How the texts spell an acronym out."""
+    return tuple(
         f'The texts spell it out as "{form}" {"once" if count == 1 else f"{count:,} times"}.'
         for form, count in measured.long_forms[:MOST_REASONS]
-    ]
+    )
+
+
+def term_reasons(measured: Measured) -> tuple[str, ...]:
+    """What is known of a new term apart from any one class."""
+    told = list(spelling_reasons(measured))
     if standing := measured.standing:
         network = f'the network traced from "{standing.label}", the nearest class, in {standing.period}'
         if standing.margin >= 0:

@@ -16,6 +16,7 @@ from ontology.advice import backtest as backtesting
 from ontology.advice.cases import Case, compatible, find_cases, hide
 from ontology.advice.choice import Options, fit
 from ontology.advice.comparison import top
+from ontology.advice.model import Chances, Model
 from ontology.advice.signals import measure
 from ontology.advice.usage import usage_of
 from ontology.reading import Ontology, OntologyClass, Synonym
@@ -125,6 +126,28 @@ def test_a_word_that_shares_only_a_familys_contexts_is_a_new_class_under_it(fiel
     assert [iris(advice)[0] for advice in advised] == list(field.new_leaves.values())
     assert {advice.verdict for advice in advised} == {"new-class"}
     assert adviser.calibration_note.startswith("Calibrated on")
+
+
+def test_a_term_far_from_every_class_gets_no_verdict(field, adviser, monkeypatch):
+    def far_from_all(model, measured):
+        faint = np.full(len(measured.shortlist), 0.01)
+        return Chances(faint, faint, new_class=0.9)
+
+    monkeypatch.setattr(Model, "chances", far_from_all)
+    [advice] = adviser.judge(list(field.new_leaves)[:1])
+    assert (advice.verdict, advice.p_new_class) == ("insufficient-evidence", 0.9)
+    assert "outside the ontology's scope" in advice.evidence.summary
+
+
+def test_a_stop_word_gets_no_verdict_however_common(adviser):
+    [advice] = adviser.judge(["the"])
+    assert advice.verdict == "insufficient-evidence"
+    assert "stop words" in advice.evidence.summary
+
+
+def test_a_known_name_is_not_compared_with_its_own_network(field, adviser):
+    [advice] = adviser.judge([field.ontology.classes[-1].label])
+    assert (advice.verdict, advice.evidence.reasons) == ("known", ())
 
 
 def test_advice_is_json_with_five_classes_in_order_and_reasons(field, adviser):
