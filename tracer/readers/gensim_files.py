@@ -23,7 +23,9 @@ def read_gensim(member: Member, most: int, allow_pickle: bool) -> Rows:
     try:
         from gensim.utils import SaveLoad
     except ImportError:
-        raise InputError(f'Reading {member.name} needs gensim: pip install "conceptrace[sgns]".') from None
+        raise InputError(
+            f'Reading {member.name} needs gensim. In a clone, run: pip install ".[sgns]"'
+        ) from None
     try:
         model = SaveLoad.load(str(member.path))
         keyed = getattr(model, "wv", model)

@@ -23,7 +23,7 @@ def cluster_workers(scheduler: str) -> Iterator[Workers]:
     try:
         import distributed
     except ImportError:
-        raise InputError('--scheduler needs Dask: pip install "conceptrace[cluster]".') from None
+        raise InputError('--scheduler needs Dask. In a clone, run: pip install ".[cluster]"') from None
     connect: Callable[..., Any] = distributed.Client
     try:
         client = connect(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)

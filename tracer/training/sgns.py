@@ -23,7 +23,7 @@ LONGEST_SENTENCE = 10_000
 
 def require_gensim() -> None:
     if find_spec("gensim") is None:
-        raise InputError('--algorithm sgns needs gensim: pip install "conceptrace[sgns]".')
+        raise InputError('--algorithm sgns needs gensim. In a clone, run: pip install ".[sgns]"')
 
 
 @dataclass(frozen=True)
