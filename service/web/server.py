@@ -62,7 +62,7 @@ def _warm_up(workspace: Workspace) -> None:
     """Index the catalogue and calibrate the advice before the first visitor has to wait for them."""
     Names(workspace)
     if workspace.state().under("ontologies"):
-        from service.advice.published import calibrate_published
+        from service.advice.checking import calibrate_published
 
         calibrate_published(workspace)
 

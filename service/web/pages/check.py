@@ -56,7 +56,7 @@ def page() -> tuple[str, int]:
 
 @routes.get(f"/check.{downloads.DATA_SUFFIX}")
 def data(suffix: str) -> Response:
-    from service.advice.published import check_term
+    from service.advice import check_term
     from service.advice.result import COLUMNS, Advised
 
     name = request.args.get("ontology")

@@ -13,7 +13,7 @@ from rdflib import Graph
 
 from ontology.reading import read_ontology
 from service.advice import advise, check_term, published_ontologies
-from service.advice.published import calibrate_published
+from service.advice.checking import calibrate_published
 from tracer.errors import LimitError, NotFoundError
 
 GOVERNMENT = "https://example.org/government/"
@@ -179,7 +179,7 @@ def test_an_ontology_is_public_only_from_publishing_to_withdrawal(run, workspace
 def test_after_calibrating_ahead_no_visitor_waits_for_it(run, workspace, ontology, monkeypatch):
     run("ontology", "publish", ontology)
     calibrate_published(workspace)
-    monkeypatch.delattr("service.advice.published.Adviser")
+    monkeypatch.delattr("service.advice.checking.Adviser")
     assert check_term(workspace, "fleet", "mine").advice.verdict == "known"
 
 
