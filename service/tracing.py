@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import tracer.neighbours
 import tracer.tracing
 from service.notebook import DrawableTrace, drawable
+from tracer.seeds import as_one_list
 from tracer.settings import Settings
 from tracer.trace import Trace, Traces
 
@@ -24,7 +25,7 @@ def trace(
     **options: Any,
 ) -> DrawableTrace:
     """Follow the concept that the seeds name. `bounded` caps the work, as for a visitor to the server."""
-    words = [word for seed in seeds for word in ([seed] if isinstance(seed, str) else seed)]
+    words = as_one_list(seeds)
     settings = Settings(**options)
     return drawable(tracer.tracing.trace(workspace.series(series), words, settings, bounded=bounded))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from service.html import counted
 from service.state import checked_base_iri
 from tracer.errors import ExistsError
 
@@ -31,7 +32,7 @@ def contents(workspace: Workspace) -> list[Holding]:
             Holding(
                 "series",
                 name,
-                f"{span}, {_counted(len(series.periods), 'period')}, {_counted(len(series.words), 'word')}{default}",
+                f"{span}, {counted(len(series.periods), 'period')}, {counted(len(series.words), 'word')}{default}",
             )
         )
     held += [
@@ -45,7 +46,7 @@ def contents(workspace: Workspace) -> list[Holding]:
             Holding(
                 "evaluation",
                 summary.series,
-                f"{_counted(summary.coverage.subjects, 'subject')}, {len(summary.methods)} methods",
+                f"{counted(summary.coverage.subjects, 'subject')}, {len(summary.methods)} methods",
             )
         )
     held += [
@@ -55,13 +56,9 @@ def contents(workspace: Workspace) -> list[Holding]:
     return held
 
 
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
-
-
 def _source_details(source: Source) -> str:
     counts = {"serial": source.serials, "LCSH heading": source.lcsh_headings}
-    details = ", ".join(_counted(count, thing) for thing, count in counts.items() if count)
+    details = ", ".join(counted(count, thing) for thing, count in counts.items() if count)
     return details + (", model-compiled sample" if source.sample else "")
 
 

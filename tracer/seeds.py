@@ -35,6 +35,15 @@ def resolve_seed(series: Series, text: str) -> tuple[str, ...]:
     return words
 
 
+def as_one_list(seeds: Sequence[str | Sequence[str]]) -> list[str]:
+    """Seeds that were given one by one, in lists, or both.
+
+    >>> as_one_list(["navy", ["army", "air force"]])
+    ['navy', 'army', 'air force']
+    """
+    return [word for seed in seeds for word in ([seed] if isinstance(seed, str) else seed)]
+
+
 def resolve_seeds(series: Series, given: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The distinct words of all the seeds, and a note for each seed that had to be split."""
     if not given:

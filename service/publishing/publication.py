@@ -18,6 +18,7 @@ from service.publishing.published import PublishedTrace
 from service.publishing.subjects import subject_seeds
 from tracer.errors import InputError, NotFoundError
 from tracer.progress import track
+from tracer.seeds import as_one_list
 from tracer.settings import Settings
 from tracer.trace import Failure, Trace
 from tracer.tracing import iter_traces
@@ -90,8 +91,7 @@ def publish(
     workspace: Workspace, *seeds: str | Sequence[str], series: str | None = None, **options: Any
 ) -> Publication:
     """Trace a concept and publish it, with its links to subjects. `options` are fields of `Settings`."""
-    words = [word for seed in seeds for word in ([seed] if isinstance(seed, str) else seed)]
-    return publish_many(workspace, [words], series=series, **options)
+    return publish_many(workspace, [as_one_list(seeds)], series=series, **options)
 
 
 def publish_many(

@@ -61,7 +61,7 @@ def serve(
 def _warm_up(workspace: Workspace) -> None:
     """Index the catalogue and calibrate the advice before the first visitor has to wait for them."""
     Names(workspace)
-    if workspace.state().under("ontologies"):
+    if workspace.published_ontologies():
         from service.advice.checking import calibrate_published
 
         calibrate_published(workspace)
